@@ -16,7 +16,7 @@ lint: $(VENV)/has-lint
 	.ci/lint $(BIN)
 
 soak: $(VENV)/has-test
-	SOAK_KILLS=200 SOAK_WRITES=5000 SOAK_ROUNDS=5 $(BIN)/python -m pytest -q -rP -n 2 tests/reliability $(ARGS)
+	SOAK_KILLS=200 SOAK_WRITES=5000 SOAK_ROUNDS=5 $(BIN)/python -m pytest -q -rP -n 2 tests/store/test_concurrency.py tests/store/test_crashes.py tests/store/test_store_files.py $(ARGS)
 
 accuracy: $(VENV)/has-bench
 	$(BIN)/python -m bench.accuracy $(ARGS)

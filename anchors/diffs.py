@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple, TypeVar
 
-from moorline.anchors.document import Document
-from moorline.anchors.jobs import Splice
+from moorline.anchors.parse.document import Document
+from moorline.anchors.parse.jobs import Splice
 from moorline.anchors.span import Span, Target
 from moorline.base.redact import redact
 from moorline.base.text import plural

@@ -15,7 +15,7 @@ from moorline.grammars.detect import detect
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from moorline.anchors.jobs import Answer, Job, Reading
+    from moorline.anchors.parse.jobs import Answer, Job, Reading
 
 # A file's path and bytes, from any tree.
 Version = tuple[str, bytes]
@@ -101,13 +101,13 @@ class Resolver:
     def expect(self, files: Iterable[str]) -> None:
         """Say that these files will soon be asked about."""
         if self._executor is None and any(detect(file) and self.file_hash(file) for file in files):
-            from moorline.anchors.pool import start_early
+            from moorline.anchors.parse.pool import start_early
 
             start_early()
 
     def resolve(self, jobs: "Mapping[str, Job[Reading]]", label: str) -> "dict[str, Reading | Unreadable]":
         """Ask one question of each file, for a verdict or a baseline."""
-        from moorline.anchors.pool import run_all
+        from moorline.anchors.parse.pool import run_all
 
         tasks = [(file, data, jobs[file]) for file, data in self.versions(jobs)]
         readings = run_all(tasks, self._executor, self._progress(label, len(tasks)))
@@ -118,14 +118,14 @@ class Resolver:
 
     def search(self, tasks: "Sequence[tuple[str, bytes, Job[Answer]]]") -> "list[Answer | Unreadable]":
         """Ask questions that are counted apart from verdicts."""
-        from moorline.anchors.pool import run_all
+        from moorline.anchors.parse.pool import run_all
 
         self.counts.search_parses += sum(job.parses for _, _, job in tasks)
         return run_all(tasks, self._executor, self._progress("Searching", len(tasks)))
 
     def spans(self, asked: Sequence[tuple[Version, Iterable[Target]]]) -> list[dict[Target, Span | Unreadable]]:
         """For each version of a file, those of the targets that it has, or that it cannot be told to lack."""
-        from moorline.anchors.jobs import Check, Probe
+        from moorline.anchors.parse.jobs import Check, Probe
 
         wanted = [(self._spans.setdefault((file, digest(data)), {}), list(each)) for (file, data), each in asked]
         tasks, pending = [], []

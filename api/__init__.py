@@ -10,10 +10,13 @@ from moorline.base.version import VERSION as _VERSION
 
 if _TYPE_CHECKING:
     from moorline._memory import Memory, open
-    from moorline._results import Applied, Audit, Packet, Result
     from moorline._standalone import capture, check
     from moorline.base.errors import InputError, MoorlineError, StoreError
     from moorline.freshness.verdicts import AnchorResult, Basis, Freshness, Status, Verdict
+    from moorline.results.audit import Audit
+    from moorline.results.claims import Result
+    from moorline.results.packet import Packet
+    from moorline.results.writes import Applied
 
 __version__ = _VERSION
 __all__ = [
@@ -38,7 +41,10 @@ __all__ = [
 # Loaded on first use, so that a command or a parser process pays only for what it needs.
 _HOMES = {
     "_memory": ("Memory", "open"),
-    "_results": ("Applied", "Audit", "Packet", "Result"),
+    "results.audit": ("Audit",),
+    "results.claims": ("Result",),
+    "results.packet": ("Packet",),
+    "results.writes": ("Applied",),
     "_standalone": ("capture", "check"),
     "base.errors": ("InputError", "MoorlineError", "StoreError"),
     "freshness.verdicts": ("AnchorResult", "Basis", "Freshness", "Status", "Verdict"),

@@ -5,14 +5,17 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from moorline._results import Applied, Audit, Changed, Packet, Shown
-from moorline.upkeep.workspace import Workspace
+from moorline.memory.workspace import Workspace
+from moorline.results.audit import Audit
+from moorline.results.claims import Shown
+from moorline.results.packet import Packet
+from moorline.results.writes import Applied, Changed
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from moorline._sharing import Exported, Imported
-    from moorline._triage import Triage
+    from moorline.results.triage import Triage
+    from moorline.results.writes import Exported, Imported
 
 
 def open(path: "str | os.PathLike[str]" = ".") -> "Memory":
@@ -50,7 +53,7 @@ class Memory:
         dry_run: bool = False,
     ) -> Applied:
         """Store all of a proposal or none of it. A dry run only validates."""
-        from moorline._apply import Options, apply, load_proposal
+        from moorline.memory.write.apply import Options, apply, load_proposal
 
         options = Options(allow_unresolved, skip_duplicates, at, batch, dry_run)
         return apply(self._workspace, load_proposal(proposal), options)
@@ -64,49 +67,49 @@ class Memory:
         files: Sequence[str] = (),
         at: str | None = None,
     ) -> Packet:
-        from moorline._context import context
+        from moorline.memory.read.context import context
 
         return context(self._workspace, query, limit=limit, budget=budget, files=files, at=at)
 
     def audit(self, *, at: str | None = None, base: str | None = None, executor: "Executor | None" = None) -> Audit:
-        from moorline._audit import audit
+        from moorline.memory.read.audit import audit
 
         return audit(self._workspace, at=at, base=base, executor=executor)
 
     def triage(self, *, at: str | None = None) -> "Triage":
-        from moorline._triage import triage
+        from moorline.memory.read.triage import triage
 
         return triage(self._workspace, at=at)
 
     def show(self, id: str) -> Shown:
-        from moorline._show import show
+        from moorline.memory.read.show import show
 
         return show(self._workspace, id)
 
     def confirm(self, id: str, seen: str) -> Changed:
         """Verify a claim against today's code. `seen` is the review token of the change that was read."""
-        from moorline._review import confirm
+        from moorline.memory.write.settle import confirm
 
         return confirm(self._workspace, id, seen)
 
     def revise(
         self, id: str, text: str | None = None, *, anchors: Sequence[Mapping[str, Any]] | None = None
     ) -> Applied:
-        from moorline._wording import revise
+        from moorline.memory.write.revise import revise
 
         return revise(self._workspace, id, text, anchors)
 
     def retire(self, id: str, reason: str) -> Changed:
-        from moorline._review import retire
+        from moorline.memory.write.settle import retire
 
         return retire(self._workspace, id, reason)
 
     def export(self, file: "str | os.PathLike[str]") -> "Exported":
-        from moorline._sharing import export
+        from moorline.memory.write.exchange import export
 
         return export(self._workspace, file)
 
     def import_(self, file: "str | os.PathLike[str]") -> "Imported":
-        from moorline._sharing import import_
+        from moorline.memory.write.exchange import import_
 
         return import_(self._workspace, file)

@@ -36,3 +36,7 @@ def did_you_mean(word: str, known: Iterable[str], most: int = 1) -> str:
 
     near = difflib.get_close_matches(word[:200], list(known), n=most, cutoff=0.5)
     return " Did you mean " + " or ".join(f'"{name}"' for name in near) + "?" if near else ""
+
+
+class Refused(MoorlineError):
+    """By `staleness.refuse_after_intersecting`."""

@@ -17,11 +17,11 @@ from rank_bm25 import BM25Okapi
 
 import moorline
 from moorline.graph.model import Claim, Entry, type_of
-from moorline.retrieval.onnx_embedder import OnnxEmbedder
-from moorline.retrieval.ranking import rank
-from moorline.retrieval.snapshot import MANIFEST, Snapshot
-from moorline.retrieval.terms import terms
-from moorline.retrieval.vectors import text_of
+from moorline.retrieval.embedders.onnx_embedder import OnnxEmbedder
+from moorline.retrieval.ranking.rank import rank
+from moorline.store.snapshot.reader import MANIFEST, Snapshot
+from moorline.store.snapshot.vectors import text_of
+from moorline.wording.terms import terms
 
 DEPTH = 10
 Ranker = Callable[[str], list[str]]

@@ -1,1 +1,1 @@
-"""Front ends: commands, the MCP server and the review page. Private."""
+"""Arguments, the terminal, exit codes and the review page. Private."""

@@ -4,15 +4,13 @@ import argparse
 import os
 import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from moorline.base.errors import InputError, did_you_mean
+from moorline.graph.citations import split_anchor
 
 if TYPE_CHECKING:
     from moorline.cli.call import Call
-
-_LINES = re.compile(r":\d+(?:-\d+)?$")
 
 
 class Parser(argparse.ArgumentParser):
@@ -85,12 +83,3 @@ def anchors_from(call: "Call") -> list[dict[str, str | None]]:
         else {"file": locate(given[0]), "quote": given[1]}
         for given in call.arguments.anchors or ()
     ]
-
-
-def split_anchor(root: Path, written: str, locate: Callable[[str], str] = str) -> dict[str, str | None]:
-    """A folder may be called C#, and a Ruby method Mailer#deliver, so the first split that names something wins."""
-    cuts = [*(found.start() for found in re.finditer("#", written)), len(written)]
-    readings = [(locate(_LINES.sub("", written[:cut].strip()).replace("\\", "/")), written[cut + 1 :]) for cut in cuts]
-    existing = (each for each in readings if (os.path.isfile if each[1] else os.path.exists)(root / each[0]))
-    file, symbol = next(existing, readings[0])
-    return {"file": file, "symbol": symbol or None}

@@ -1,6 +1,5 @@
 """One run of a command: its arguments, its workspace and its output."""
 
-import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -11,12 +10,10 @@ from typing import TYPE_CHECKING
 
 from moorline.base.text import printable
 from moorline.cli.terminal import Terminal, highlight, wants_colour
+from moorline.results.render.json import to_json
 
 if TYPE_CHECKING:
-    from moorline.upkeep.workspace import Workspace
-
-# JSON allows these raw, but a terminal may act on them.
-_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+    from moorline.memory.workspace import Workspace
 
 
 class Exit(IntEnum):
@@ -36,7 +33,7 @@ class Call:
 
     @cached_property
     def workspace(self) -> "Workspace":
-        from moorline.upkeep.workspace import Workspace
+        from moorline.memory.workspace import Workspace
 
         return Workspace(Path.cwd(), self.terminal, one_shot=getattr(self.arguments, "one_shot", True))
 
@@ -46,7 +43,7 @@ class Call:
         for warning in getattr(document, "warnings", ()):
             self.terminal.warn(warning)
         if self.arguments.json:
-            sys.stdout.write(to_json(document) + "\n")
+            sys.stdout.write(to_json(document, indented=sys.stdout.isatty()) + "\n")
         else:
             self.say(text())
 
@@ -69,26 +66,10 @@ class Call:
         for problem in problems:
             self.terminal.error(problem)
         if self.arguments.json:
-            sys.stdout.write(to_json({"errors": problems}) + "\n")
+            sys.stdout.write(to_json({"errors": problems}, indented=sys.stdout.isatty()) + "\n")
         return code
 
     def close(self) -> None:
         self.terminal.end_progress()
         if "workspace" in self.__dict__:
             self.workspace.close()
-
-
-def to_json(document: object) -> str:
-    import msgspec
-
-    try:
-        encoded = msgspec.json.encode(document)
-    except UnicodeEncodeError:
-        import json
-
-        # A file's name need not be valid Unicode.
-        return json.dumps(msgspec.to_builtins(document))
-    text = (msgspec.json.format(encoded) if sys.stdout.isatty() else encoded).decode()
-    if text.isascii() and "\x7f" not in text:
-        return text
-    return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from moorline.anchors.jobs import Capture, Finding
-from moorline.anchors.places import find_places, suffix_of, whole_files
+from moorline.anchors.moves.places import find_places, suffix_of, whole_files
+from moorline.anchors.parse.jobs import Capture, Finding
 from moorline.anchors.resolver import Budget, Resolver
 from moorline.anchors.span import SCHEME, Span, Target, grammar_of
 from moorline.base import limits

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from moorline.anchors.jobs import Check, Probe
-from moorline.anchors.moves import Fate
+from moorline.anchors.moves.fate import Fate
+from moorline.anchors.moves.relocate import Found, Lost, Relocator
 from moorline.anchors.names import display
-from moorline.anchors.relocate import Found, Lost, Relocator
+from moorline.anchors.parse.jobs import Check, Probe
 from moorline.anchors.resolver import Budget, Resolver
 from moorline.anchors.span import Span, Target, is_current
 from moorline.base.errors import GitError

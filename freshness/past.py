@@ -5,7 +5,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from moorline.anchors.jobs import Capture, Splice
+from moorline.anchors.parse.jobs import Capture, Splice
 from moorline.anchors.resolver import Resolver
 from moorline.anchors.span import SCHEME, Span, digest, grammar_of
 from moorline.base.errors import GitError

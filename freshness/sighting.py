@@ -11,7 +11,7 @@ from moorline.git.tree import NoFile, Unreadable
 from moorline.graph.model import Baseline
 
 if TYPE_CHECKING:
-    from moorline.anchors.jobs import Finding
+    from moorline.anchors.parse.jobs import Finding
 
 
 class Sighting(NamedTuple):

@@ -1,1 +1,1 @@
-"""Languages as data: detection, symbol queries, and what is insignificant. Private."""
+"""One folder a language: how it is detected, its symbols, and what is insignificant in it. Private."""

@@ -1,1 +1,1 @@
-"""The claim model, proposals, the store and its export. Private."""
+"""The claim model and its pure rules: proposals, the fold, exports and merging. Private."""

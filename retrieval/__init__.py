@@ -1,1 +1,1 @@
-"""The read snapshot and ranking. Private."""
+"""Finds claims; knows nothing of code. Private."""

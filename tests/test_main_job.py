@@ -5,6 +5,8 @@ import pytest
 from tests.repo import claim
 from tests.samples import CLIENT
 
+pytestmark = pytest.mark.usefixtures("model")
+
 QUARANTINE = "## Needs re-verification"
 QUERY = "how often is a request retried"
 

@@ -21,6 +21,8 @@ from moorline.cli.main import build_parser
 from tests.repo import claim
 from tests.samples import CLIENT
 
+pytestmark = pytest.mark.usefixtures("model")
+
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
 

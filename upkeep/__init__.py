@@ -1,1 +1,1 @@
-"""History and housekeeping: catch-up, hooks, watch, doctor, digest, maintenance. Private."""
+"""Background tending: maintenance, doctor, git hooks and watch. Private."""

@@ -7,18 +7,19 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from moorline.anchors import pool
-from moorline.anchors.jobs import Survey
+from moorline.anchors.parse import pool
+from moorline.anchors.parse.jobs import Survey
 from moorline.base.errors import MoorlineError
 from moorline.base.text import plural
 from moorline.git.tree import Unreadable
 from moorline.grammars import load
 from moorline.grammars.detect import languages
-from moorline.retrieval.snapshot import Snapshot, SnapshotDamaged
-from moorline.upkeep import hooks
-from moorline.upkeep.drift import DriftState, drift
-from moorline.upkeep.journal import JournalDamaged, JournalError, Pin
-from moorline.upkeep.workspace import Workspace
+from moorline.memory.history.drift import drift
+from moorline.memory.workspace import Workspace
+from moorline.results.status import DriftState
+from moorline.store.journal import JournalDamaged, JournalError, Pin
+from moorline.store.snapshot.reader import Snapshot, SnapshotDamaged
+from moorline.upkeep import git_hooks
 
 _FIX = "Run `moorline doctor --fix`."
 
@@ -133,7 +134,7 @@ def _grammars(workspace: Workspace, fix: bool) -> _Outcome:
 def _hooks(workspace: Workspace, fix: bool) -> _Outcome:
     if workspace.repository.git_dir is None:
         return Level.OK, "not a git repository"
-    status = hooks.installed(workspace.repository)
+    status = git_hooks.installed(workspace.repository)
     if faulty := status.broken + (status.missing if status.installed else ()):
         return Level.WARNING, f"{', '.join(faulty)} missing or pointing nowhere. Run `moorline hooks install`."
     return Level.OK, "installed" if status.installed else "not installed (optional: `moorline hooks install`)"

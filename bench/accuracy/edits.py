@@ -2,7 +2,7 @@
 
 from bench.accuracy.figures import Figure
 from bench.accuracy.hashes import METHODS, Version, alarms
-from tests.languages.cases import load_cases, verdict
+from tests.grammars.cases import load_cases, verdict
 
 
 def measure() -> list[Figure]:

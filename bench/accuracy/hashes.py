@@ -5,9 +5,9 @@ from functools import cached_property
 
 from tree_sitter import Parser
 
-from moorline.anchors.document import Document
-from moorline.anchors.jobs import Check, Probe
 from moorline.anchors.names import SymbolPath
+from moorline.anchors.parse.document import Document
+from moorline.anchors.parse.jobs import Check, Probe
 from moorline.anchors.span import Span, Target
 from moorline.grammars import load
 

@@ -12,10 +12,10 @@ from rank_bm25 import BM25Okapi
 
 import moorline
 from bench.speed.floors.embed import Model
-from moorline._judge import Judge
-from moorline.retrieval.terms import terms
-from moorline.retrieval.vectors import gather
-from moorline.upkeep.workspace import Workspace
+from moorline.memory.judge import Judge
+from moorline.memory.workspace import Workspace
+from moorline.store.snapshot.vectors import gather
+from moorline.wording.terms import terms
 
 PLAN = json.loads(Path(os.environ["BENCH_PLAN"]).read_bytes())
 QUERIES, ROUNDS = PLAN["queries"], PLAN["rounds"]

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from bench.speed.progress import BenchError
 from moorline.base.report import SILENT
-from moorline.retrieval.model_files import TOKENIZER, WEIGHTS, fetch
+from moorline.retrieval.embedders.model_files import TOKENIZER, WEIGHTS, fetch
 
 HERE = Path(__file__).resolve().parent
 CHECKOUT = HERE.parent.parent

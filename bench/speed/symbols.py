@@ -11,9 +11,9 @@ from tree_sitter import Node, Parser
 
 from bench.speed.progress import BenchError, say
 from bench.speed.source import git
-from moorline.anchors import pool
-from moorline.anchors.jobs import Survey
 from moorline.anchors.names import display
+from moorline.anchors.parse import pool
+from moorline.anchors.parse.jobs import Survey
 from moorline.anchors.span import Span
 from moorline.grammars.detect import detect
 from moorline.grammars.load import grammar, rules

@@ -12,7 +12,7 @@ def configure(parser: Parser) -> None:
 
 
 def _list(call: Call) -> None:
-    from moorline._batches import list_batches
+    from moorline.memory.write.batches import list_batches
 
     result = list_batches(call.workspace)
     rows = [
@@ -30,7 +30,7 @@ def _list(call: Call) -> None:
 
 
 def _show(call: Call) -> None:
-    from moorline._batches import show_batch
+    from moorline.memory.write.batches import show_batch
 
     batch = show_batch(call.workspace, call.arguments.id)
     rows = [("batch", batch.id, f"{batch.operation} at {batch.at[:19]}Z{', revoked' if batch.revoked else ''}")]
@@ -44,8 +44,8 @@ def _show(call: Call) -> None:
 
 
 def _revoke(call: Call) -> None:
-    from moorline._batches import revoke
-    from moorline.cli import reports
+    from moorline.memory.write.batches import revoke
+    from moorline.results.render import text
 
     result = revoke(call.workspace, call.arguments.id)
-    call.answer(result, lambda: reports.changed(result, "revoked"))
+    call.answer(result, lambda: text.changed(result, "revoked"))

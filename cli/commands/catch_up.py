@@ -5,7 +5,7 @@ from moorline.cli.arguments import Parser
 from moorline.cli.call import Call
 
 if TYPE_CHECKING:
-    from moorline.upkeep.catchup import CaughtUp
+    from moorline.memory.history.catchup import CaughtUp
 
 
 def configure(parser: Parser) -> None:
@@ -17,7 +17,7 @@ def configure(parser: Parser) -> None:
 
 
 def _run(call: Call) -> None:
-    from moorline.upkeep.catchup import catch_up
+    from moorline.memory.history.catchup import catch_up
 
     done = catch_up(call.workspace, since=call.arguments.since, wait=not call.arguments.no_wait)
     call.answer(done, lambda: "" if call.arguments.quiet else summary(done))

@@ -5,7 +5,7 @@ from moorline.cli.call import Call
 from moorline.cli.commands.proposal import add_write_options
 
 if TYPE_CHECKING:
-    from moorline._results import Applied, Changed
+    from moorline.results.writes import Applied, Changed
 
 
 def configure(parser: Parser) -> None:
@@ -52,8 +52,8 @@ def configure(parser: Parser) -> None:
 
 
 def _add(call: Call) -> None:
-    from moorline._apply import Options
-    from moorline._wording import add
+    from moorline.memory.write.apply import Options
+    from moorline.memory.write.revise import add
 
     given = call.arguments
     claim = {"id": given.id, "text": given.text, "kind": given.kind, "truth": given.truth, "about": given.about}
@@ -63,61 +63,61 @@ def _add(call: Call) -> None:
 
 
 def _revise(call: Call) -> None:
-    from moorline._wording import revise
+    from moorline.memory.write.revise import revise
 
     given = call.arguments
     _report_new(call, revise(call.workspace, given.id, given.text, anchors_from(call) or None, given.new_id))
 
 
 def _report_new(call: Call, result: "Applied") -> None:
-    from moorline.cli import reports
+    from moorline.results.render import text
 
     for warning in result.warnings:
         call.terminal.warn(warning)
     [claim] = result.claims
-    call.answer({"id": claim.matched or claim.id} | result.to_dict(), lambda: reports.applied(result))
+    call.answer({"id": claim.matched or claim.id} | result.to_dict(), lambda: text.applied(result))
 
 
 def _show(call: Call) -> None:
-    from moorline._show import show
-    from moorline.cli import reports
+    from moorline.memory.read.show import show
+    from moorline.results.render import text
 
     claim = show(call.workspace, call.arguments.id)
-    call.answer(claim, lambda: reports.shown(claim))
+    call.answer(claim, lambda: text.shown(claim))
 
 
 def _confirm(call: Call) -> None:
-    from moorline._review import confirm
+    from moorline.memory.write.settle import confirm
 
     _report(call, confirm(call.workspace, call.arguments.id, call.arguments.seen), "confirmed")
 
 
 def _retire(call: Call) -> None:
-    from moorline._review import retire
+    from moorline.memory.write.settle import retire
 
     _report(call, retire(call.workspace, call.arguments.id, call.arguments.reason), "retired")
 
 
 def _approve(call: Call) -> None:
-    from moorline._review import approve
+    from moorline.memory.write.settle import approve
 
     _report(call, approve(call.workspace, call.arguments.id), "approved")
 
 
 def _distinct(call: Call) -> None:
-    from moorline._review import distinct
+    from moorline.memory.write.settle import distinct
 
     other = call.arguments.other
     _report(call, distinct(call.workspace, call.arguments.id, other), f"distinct from {other}")
 
 
 def _purge(call: Call) -> None:
-    from moorline._purge import purge
+    from moorline.memory.write.purge import purge
 
     _report(call, purge(call.workspace, call.arguments.id), "purged")
 
 
 def _report(call: Call, result: "Changed", state: str) -> None:
-    from moorline.cli import reports
+    from moorline.results.render import text
 
-    call.answer(result, lambda: reports.changed(result, state))
+    call.answer(result, lambda: text.changed(result, state))

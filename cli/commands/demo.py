@@ -67,10 +67,10 @@ def _run(call: Call) -> None:
     from contextlib import closing
     from tempfile import TemporaryDirectory
 
-    from moorline._apply import Options, apply
-    from moorline._context import context
     from moorline.git.scratch import commit_files
-    from moorline.upkeep.workspace import Workspace
+    from moorline.memory.read.context import context
+    from moorline.memory.workspace import Workspace
+    from moorline.memory.write.apply import Options, apply
 
     with TemporaryDirectory(prefix="moorline-demo-", ignore_cleanup_errors=True) as folder:
         commit_files(Path(folder), {_FILE: _BEFORE}, "Add the HTTP client")

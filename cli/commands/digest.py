@@ -11,13 +11,13 @@ def configure(parser: Parser) -> None:
 
 
 def _scan(call: Call) -> None:
-    from moorline._digest import scan
+    from moorline.memory.digest.scan import scan
 
     found = scan(call.workspace, call.arguments.cursor)
     call.answer(found, found.to_markdown)
 
 
 def _procedure(call: Call) -> None:
-    from moorline.cli.setup.texts import procedure
+    from moorline.agents.setup.texts import procedure
 
     call.answer({"procedure": procedure()}, procedure)

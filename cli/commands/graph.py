@@ -34,8 +34,8 @@ def configure(parser: Parser) -> None:
 
 
 def _context(call: Call) -> int:
-    from moorline._context import context
-    from moorline._drift import Refused
+    from moorline.base.errors import Refused
+    from moorline.memory.read.context import context
 
     given, workspace = call.arguments, call.workspace
     files = [path_from(call, file) for file in given.file]
@@ -52,17 +52,17 @@ def _context(call: Call) -> int:
 
 
 def _audit(call: Call) -> int:
-    from moorline._audit import audit
-    from moorline.cli import reports
+    from moorline.memory.read.audit import audit
+    from moorline.results.render import text
 
     result = audit(call.workspace, at=call.arguments.at, base=call.arguments.base)
-    call.answer(result, lambda: (reports.annotations if call.arguments.format == "github" else reports.audit)(result))
+    call.answer(result, lambda: (text.annotations if call.arguments.format == "github" else text.audit)(result))
     return Exit.DONE if result.passed else Exit.FINDING
 
 
 def _read(call: Call) -> None:
-    from moorline._markdown import code, inline
-    from moorline._show import read_graph
+    from moorline.memory.read.show import read_graph
+    from moorline.results.render.markdown import code, inline
 
     graph = read_graph(call.workspace)
 
@@ -80,8 +80,8 @@ def _read(call: Call) -> None:
 
 
 def _export(call: Call) -> None:
-    from moorline._sharing import export, exported_bytes
     from moorline.base.text import plural
+    from moorline.memory.write.exchange import export, exported_bytes
 
     if call.arguments.file == "-":
         sys.stdout.buffer.write(exported_bytes(call.workspace))
@@ -91,8 +91,8 @@ def _export(call: Call) -> None:
 
 
 def _import(call: Call) -> None:
-    from moorline._sharing import import_
     from moorline.base.text import plural
+    from moorline.memory.write.exchange import import_
 
     result = import_(call.workspace, sys.stdin.buffer if call.arguments.file == "-" else call.arguments.file)
     purged = f", and purged {result.purged:,}" if result.purged else ""

@@ -8,7 +8,7 @@ def configure(parser: Parser) -> None:
 
 
 def _install(call: Call) -> None:
-    from moorline.upkeep.hooks import install
+    from moorline.upkeep.git_hooks import install
 
     change = install(call.workspace.repository)
     if change.in_working_tree:
@@ -18,7 +18,7 @@ def _install(call: Call) -> None:
 
 
 def _uninstall(call: Call) -> None:
-    from moorline.upkeep.hooks import uninstall
+    from moorline.upkeep.git_hooks import uninstall
 
     change = uninstall(call.workspace.repository)
     done = f"Removed Moorline from {', '.join(change.changed)} in {change.folder}."

@@ -8,6 +8,6 @@ def configure(parser: Parser) -> None:
 
 
 def _serve(call: Call) -> None:
-    from moorline.cli.mcp.server import serve
+    from moorline.agents.mcp.server import serve
 
     serve(call.workspace)

@@ -22,11 +22,11 @@ def add_write_options(parser: Parser) -> None:
 
 
 def _run(call: Call) -> None:
-    from moorline._apply import Options, apply, load_proposal
-    from moorline.cli import reports
+    from moorline.memory.write.apply import Options, apply, load_proposal
+    from moorline.results.render import text
 
     given = call.arguments
     document = load_proposal(sys.stdin.buffer if given.file == "-" else given.file)
     options = Options(given.allow_unresolved, given.skip_duplicates, given.at, given.batch, given.dry_run)
     result = apply(call.workspace, document, options)
-    call.answer(result, lambda: reports.applied(result, dry_run=given.dry_run))
+    call.answer(result, lambda: text.applied(result, dry_run=given.dry_run))

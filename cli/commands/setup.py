@@ -11,7 +11,7 @@ def configure(parser: Parser) -> None:
 
 
 def _setup(call: Call) -> None:
-    from moorline.cli.setup.wiring import wire
+    from moorline.agents.setup.wiring import wire
 
     result = wire(call.workspace.repository, call.arguments.agent, remove=call.arguments.remove)
     call.answer(result, result.to_text)

@@ -6,7 +6,7 @@ from moorline.cli.arguments import Parser
 from moorline.cli.call import Call
 
 if TYPE_CHECKING:
-    from moorline._status import Standing
+    from moorline.results.status import Standing
 
 
 def configure(parser: Parser) -> None:
@@ -15,7 +15,7 @@ def configure(parser: Parser) -> None:
 
 
 def _run(call: Call) -> None:
-    from moorline._status import status
+    from moorline.memory.read.status import status
 
     standing = status(call.workspace, verbose=call.arguments.verbose)
     call.answer(standing, lambda: _text(standing))

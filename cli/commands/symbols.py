@@ -15,7 +15,7 @@ def configure(parser: Parser) -> None:
 
 
 def _run(call: Call) -> None:
-    from moorline._symbols import canonical_form, symbols
+    from moorline.memory.read.symbols import canonical_form, symbols
 
     file, symbol = path_from(call, call.arguments.file), call.arguments.canonical
     if symbol is not None:

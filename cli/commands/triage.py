@@ -8,8 +8,8 @@ def configure(parser: Parser) -> None:
 
 
 def _run(call: Call) -> None:
-    from moorline._triage import triage
-    from moorline._worklist import render
+    from moorline.memory.read.triage import triage
+    from moorline.results.render.worklist import render
 
     worklist = triage(call.workspace, at=call.arguments.at)
     call.answer(worklist, lambda: render(worklist))

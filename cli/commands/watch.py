@@ -15,7 +15,7 @@ def configure(parser: Parser) -> None:
 
 
 def _run(call: Call) -> None:
-    from moorline.upkeep.catchup import CaughtUp, catch_up
+    from moorline.memory.history.catchup import CaughtUp, catch_up
     from moorline.upkeep.watch import watch
 
     workspace, once = call.workspace, call.arguments.once

@@ -6,17 +6,18 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from moorline._audit import audit
-from moorline._purge import REVIEW_PAGE
-from moorline._results import Counts, Document
-from moorline._show import read_graph
 from moorline.base.errors import InputError
 from moorline.base.files import write_atomically
 from moorline.cli.call import Call
 from moorline.cli.view.browser import open_in_browser
 from moorline.cli.view.content import gather
 from moorline.cli.view.page import render
-from moorline.upkeep.workspace import Workspace
+from moorline.memory.read.audit import audit
+from moorline.memory.read.show import read_graph
+from moorline.memory.workspace import Workspace
+from moorline.memory.write.purge import REVIEW_PAGE
+from moorline.results.audit import Counts
+from moorline.results.document import Document
 
 
 class Viewed(Document, frozen=True):

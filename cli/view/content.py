@@ -5,12 +5,12 @@ from typing import Any
 
 from msgspec import Struct
 
-from moorline._markdown import claim_command, place
-from moorline._results import Audit, Earlier, Result, fails_audit, is_stale, needs_attention
-from moorline._show import Graph
-from moorline._worklist import settling_commands
 from moorline.freshness.verdicts import BROKEN, UNCOMMITTED, AnchorResult, Basis, Status
 from moorline.graph.model import INITIAL_TRUST, EdgeKind, Intent, Truth
+from moorline.results.audit import Audit
+from moorline.results.claims import Earlier, Graph, Result, fails_audit, is_stale, needs_attention
+from moorline.results.render.markdown import claim_command, place
+from moorline.results.render.worklist import settling_commands
 
 _STATE_OF_BASIS = {
     Basis.CHECKED: "fresh",

@@ -4,8 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from moorline.grammars import interpolated
 from moorline.grammars.rules import Form
+from moorline.grammars.shared import interpolated
 
 _INERT = re.compile(rb"[\w./:,@%+-]+")
 _SIMPLE = re.compile(rb"\$\{([A-Za-z_]\w*|[\d@*#?$!-])\}")

@@ -2,7 +2,7 @@
 
 import re
 
-from moorline.grammars import literals
+from moorline.grammars.shared import literals
 
 _NUMBER = re.compile(rb"(?:0[xX][\da-fA-F'.]+(?:[pP][+-]?\d+)?|0[bB][01']+|[\d'.]+(?:[eE][+-]?\d+)?)[uUlLfFzZ]*")
 _QUOTED = re.compile(rb"""(u8|[uUL]|)(["'])((?:[^\\]|\\.)*)\2""", re.DOTALL)

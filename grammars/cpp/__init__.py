@@ -1,5 +1,6 @@
 """C++ is read as C is. So is `.h`, where the reader tells the two apart by context: `class` may be a field's name."""
 
-from moorline.grammars import c, spellings
+from moorline.grammars import c
+from moorline.grammars.shared import spellings
 
 RULES = c.RULES._replace(grammar="cpp", spellings=(spellings.without_type_arguments,))

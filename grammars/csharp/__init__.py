@@ -1,10 +1,10 @@
 from tree_sitter import Node
 
-from moorline.grammars import literals, spellings
 from moorline.grammars.csharp import members
-from moorline.grammars.curly import gaps, parts, strings
-from moorline.grammars.curly.expressions import Expressions, levels, uncasting
 from moorline.grammars.rules import Form, Rules
+from moorline.grammars.shared import literals, spellings
+from moorline.grammars.shared.curly import gaps, parts, strings
+from moorline.grammars.shared.curly.expressions import Expressions, levels, uncasting
 
 _LEVEL = levels(
     "right = += -= *= /= %= &= |= ^= <<= >>= >>>= ??=",

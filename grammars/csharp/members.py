@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from moorline.grammars.curly import settings
 from moorline.grammars.rules import Definition, Form
+from moorline.grammars.shared.curly import settings
 
 # By node type: the field that holds the name, and the text before it.
 _NAMES = {

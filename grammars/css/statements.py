@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from moorline.grammars import literals
-from moorline.grammars.ecmascript.values import number
 from moorline.grammars.rules import Form
+from moorline.grammars.shared import literals
+from moorline.grammars.shared.ecmascript.values import number
 
 _STRING = rb""""(?:\#\{[^{}\n]*+\}|\\[\s\S]|[^"\\\n])*+"?|'(?:\#\{[^{}\n]*+\}|\\[\s\S]|[^'\\\n])*+'?"""
 _LETTER = rb"(?:[\w\x80-\xff-]|\\[\da-fA-F]{1,6}\s?|\\[\s\S])"

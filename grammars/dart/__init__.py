@@ -2,10 +2,10 @@ import re
 
 from tree_sitter import Node
 
-from moorline.grammars import literals
-from moorline.grammars.curly import parts, strings
 from moorline.grammars.dart import expressions, members
 from moorline.grammars.rules import Form, Rules
+from moorline.grammars.shared import literals
+from moorline.grammars.shared.curly import parts, strings
 
 _LISTS = (
     *("arguments", "formal_parameter_list", "optional_formal_parameters", "list_literal", "set_or_map_literal"),

@@ -2,9 +2,9 @@
 
 from tree_sitter import Node
 
-from moorline.grammars.curly.expressions import OPEN, TIGHT, UNARY, Item, Place, is_redundant, levels
-from moorline.grammars.curly.parts import Part, kind, parts, text_of, write
 from moorline.grammars.rules import Form
+from moorline.grammars.shared.curly.expressions import OPEN, TIGHT, UNARY, Item, Place, is_redundant, levels
+from moorline.grammars.shared.curly.parts import Part, kind, parts, text_of, write
 
 FLAT = frozenset(
     f"{name}_expression"

@@ -1,9 +1,9 @@
 import re
 
-from moorline.grammars import spellings
 from moorline.grammars.elixir import strings, symbols, syntax
-from moorline.grammars.literals import number
 from moorline.grammars.rules import Rules
+from moorline.grammars.shared import spellings
+from moorline.grammars.shared.literals import number
 
 _BLOCKS = [
     "source",

@@ -1,8 +1,8 @@
 import re
 
-from moorline.grammars import spellings
 from moorline.grammars.go import declarations, forms, values
 from moorline.grammars.rules import Rules
+from moorline.grammars.shared import spellings
 
 _STATEMENTS = ("source_file", "statement_list", "field_declaration_list", "interface_type", "var_spec_list")
 _LISTS = (

@@ -2,10 +2,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from moorline.grammars import spellings
 from moorline.grammars.hcl import expressions, templates
-from moorline.grammars.literals import number
 from moorline.grammars.rules import Definition, Form, Role, Rules
+from moorline.grammars.shared import spellings
+from moorline.grammars.shared.literals import number
 
 _LABELS = ("identifier", "string_lit")
 

@@ -4,8 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from moorline.grammars import interpolated
 from moorline.grammars.rules import Form
+from moorline.grammars.shared import interpolated
 
 _CONTAINERS = ("template_directive", "template_if", "template_for")
 _HOLES = (

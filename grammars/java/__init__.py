@@ -3,10 +3,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from moorline.grammars import literals, spellings
-from moorline.grammars.curly import parts, strings
-from moorline.grammars.curly.expressions import Expressions, levels, uncasting
 from moorline.grammars.rules import Definition, Form, Rules
+from moorline.grammars.shared import literals, spellings
+from moorline.grammars.shared.curly import parts, strings
+from moorline.grammars.shared.curly.expressions import Expressions, levels, uncasting
 
 _LEVEL = levels(
     "right = += -= *= /= %= &= |= ^= <<= >>= >>>=",

@@ -1,5 +1,5 @@
-from moorline.grammars.ecmascript import SHARED, repairs
-from moorline.grammars.ecmascript.expressions import WORD_OR_NUMBER, keyed
+from moorline.grammars.shared.ecmascript import SHARED, repairs
+from moorline.grammars.shared.ecmascript.expressions import WORD_OR_NUMBER, keyed
 
 # JavaScript is read with the TSX grammar, as its own rejects `class="a"` in JSX and every Flow annotation.
 RULES = SHARED._replace(

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from moorline.grammars import literals
 from moorline.grammars.rules import Definition, Rules
+from moorline.grammars.shared import literals
 
 _TRAILING_COMMA = re.compile(rb",(?=(?:\s|//[^\n]*+|/\*(?:[^*]|\*(?!/)){0,2000}+\*/)*+[\]}])")
 _PLUS_EXPONENT = re.compile(rb"(?<=\d[eE])\+")

@@ -1,11 +1,11 @@
 from tree_sitter import Node
 
-from moorline.grammars import literals, spellings
-from moorline.grammars.curly import gaps, parts
-from moorline.grammars.curly.expressions import Expressions, Item, Place, levels
-from moorline.grammars.curly.strings import quoted
 from moorline.grammars.kotlin import members, misparses, strings
 from moorline.grammars.rules import Form, Rules
+from moorline.grammars.shared import literals, spellings
+from moorline.grammars.shared.curly import gaps, parts
+from moorline.grammars.shared.curly.expressions import Expressions, Item, Place, levels
+from moorline.grammars.shared.curly.strings import quoted
 
 _LEVEL = levels(
     "||", "&&", "== != === !==", "< > <= >=", "in !in is !is", "?:", "to", ".. ..<", "+ -", "* / %", "as as?"

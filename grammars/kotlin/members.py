@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from moorline.grammars.curly import hanging
 from moorline.grammars.rules import Definition, Extent, Form
+from moorline.grammars.shared.curly import hanging
 
 _COMMENTS = ("line_comment", "multiline_comment")
 

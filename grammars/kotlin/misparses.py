@@ -2,7 +2,7 @@
 
 import re
 
-from moorline.grammars.curly.gaps import without_inline_comments
+from moorline.grammars.shared.curly.gaps import without_inline_comments
 
 _COMMENT = rb"//[^\n]*+|/\*.*?\*/"
 _TEXT = _COMMENT + rb'|""".*?"""|"(?:[^"\\\n$]|\\.|\$\{[^"}]*\}|\$(?!\{))*+"|\'(?:[^\'\\\n]|\\.)+\''

@@ -4,8 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from moorline.grammars.curly import parts, strings
 from moorline.grammars.rules import Form
+from moorline.grammars.shared.curly import parts, strings
 
 _TRIMMED = re.compile(rb"\s*\.trim(Indent|Margin)\(\)")
 

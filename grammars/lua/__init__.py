@@ -1,7 +1,7 @@
-from moorline.grammars import spellings
-from moorline.grammars.literals import number
 from moorline.grammars.lua import expressions, symbols
 from moorline.grammars.rules import Rules
+from moorline.grammars.shared import spellings
+from moorline.grammars.shared.literals import number
 
 RULES = Rules(
     grammar="lua",

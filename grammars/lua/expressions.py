@@ -4,9 +4,9 @@ import re
 
 from tree_sitter import Node
 
-from moorline.grammars.interpolated import quoted
-from moorline.grammars.literals import QUOTE_ESCAPES, string
 from moorline.grammars.rules import Form
+from moorline.grammars.shared.interpolated import quoted
+from moorline.grammars.shared.literals import QUOTE_ESCAPES, string
 
 _NAME = re.compile(rb"""(["'])([A-Za-z_]\w*)\1""")
 

@@ -1,9 +1,9 @@
 """The bundled grammar fails on most function calls and conditionals, so Make is read line by line."""
 
-from moorline.grammars import skeleton
 from moorline.grammars.make.form import context, gap, statement
 from moorline.grammars.make.scan import scan
 from moorline.grammars.rules import Rules
+from moorline.grammars.shared import skeleton
 
 RULES = Rules(
     grammar=skeleton.GRAMMAR,

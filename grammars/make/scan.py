@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from moorline.grammars.make.lines import LINE, Kind, Line, read
 from moorline.grammars.rules import Role
-from moorline.grammars.skeleton import Piece
+from moorline.grammars.shared.skeleton import Piece
 
 _NESTING = re.compile(rb" *(?:(?:export|override) +)*(define)\s|\s*endef(?![^\s#])")
 _KEYWORDS = frozenset(b"include -include sinclude export unexport override undefine vpath load -load if".split())

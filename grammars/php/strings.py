@@ -4,8 +4,8 @@ import re
 
 from tree_sitter import Node
 
-from moorline.grammars import interpolated
 from moorline.grammars.rules import Form
+from moorline.grammars.shared import interpolated
 
 # Before anything else, a backslash is itself.
 _ESCAPE = re.compile(rb'\\(?:([\\"$])|([nrtvef0-7{]|x[0-9A-Fa-f]|u\{))')

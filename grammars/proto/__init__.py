@@ -3,9 +3,9 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from moorline.grammars import spellings
-from moorline.grammars.literals import QUOTE_ESCAPES, number, string
 from moorline.grammars.rules import Definition, Form, Rules
+from moorline.grammars.shared import spellings
+from moorline.grammars.shared.literals import QUOTE_ESCAPES, number, string
 
 _STRING = re.compile(rb"""(["'])((?:[^\\]|\\.)*?)\1""", re.DOTALL)
 _GROUP = re.compile(rb"^([ \t]*)((?:(?:optional|required|repeated)\s+)?group\s+)(\w+)(\s*=\s*\d+\s*)(?=\{)", re.M)

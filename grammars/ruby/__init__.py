@@ -1,8 +1,8 @@
 import re
 
-from moorline.grammars.literals import number
 from moorline.grammars.ruby import heredocs, strings, symbols, syntax
 from moorline.grammars.rules import Rules
+from moorline.grammars.shared.literals import number
 
 _MAGIC = re.compile(
     rb"#!\s*/|#\s*(?:-\*-.*?)?(?:frozen[_-]string[_-]literal|(?:en)?coding|warn[_-]indent|shareable[_-]constant[_-]value)\s*[:=]",

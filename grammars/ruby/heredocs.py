@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from moorline.grammars import interpolated
 from moorline.grammars.rules import Form
+from moorline.grammars.shared import interpolated
 
 _OPENING = re.compile(rb"<<[~-]?[\w'\"`\x80-\xff]")
 

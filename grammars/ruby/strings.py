@@ -4,9 +4,9 @@ import re
 
 from tree_sitter import Node
 
-from moorline.grammars import interpolated
-from moorline.grammars.literals import QUOTE_ESCAPES, string
 from moorline.grammars.rules import Form
+from moorline.grammars.shared import interpolated
+from moorline.grammars.shared.literals import QUOTE_ESCAPES, string
 
 _ESCAPES = QUOTE_ESCAPES | {b"#": b"#"}
 _PLAIN_SYMBOL = re.compile(rb"""(?::?["'])([A-Za-z_]\w*[?!]?)["']""")

@@ -1,6 +1,6 @@
-from moorline.grammars import literals, spellings
 from moorline.grammars.rules import Rules
 from moorline.grammars.rust import blocks, forms, imports, items, macros, values
+from moorline.grammars.shared import literals, spellings
 
 _LISTS = (
     "arguments",

@@ -3,10 +3,10 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from moorline.grammars import literals, spellings
-from moorline.grammars.curly import hanging, parts, strings
 from moorline.grammars.rules import Definition, Form, Rules
 from moorline.grammars.scala import continuations, expressions
+from moorline.grammars.shared import literals, spellings
+from moorline.grammars.shared.curly import hanging, parts, strings
 
 _MARGIN_STRIPPED = re.compile(rb"\s*\.stripMargin\b(?!\()")
 _LISTS = (

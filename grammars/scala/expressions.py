@@ -4,9 +4,9 @@ import re
 
 from tree_sitter import Node
 
-from moorline.grammars.curly.expressions import Expressions, Item, Place
-from moorline.grammars.curly.parts import Part, kind, parts
 from moorline.grammars.rules import Form
+from moorline.grammars.shared.curly.expressions import Expressions, Item, Place
+from moorline.grammars.shared.curly.parts import Part, kind, parts
 
 _BLOCKS = ("block", "indented_block")
 _PUNCTUATION = frozenset(("{", "}", "(", ")", ":", ";"))

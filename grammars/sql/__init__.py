@@ -1,7 +1,7 @@
 """The bundled grammar knows too few statements, and an error swallows those after it. So SQL is read as tokens."""
 
-from moorline.grammars import skeleton
 from moorline.grammars.rules import Rules
+from moorline.grammars.shared import skeleton
 from moorline.grammars.sql.form import gap, piece
 from moorline.grammars.sql.symbols import scan
 

@@ -6,8 +6,8 @@ from functools import cache
 
 from tree_sitter import Node
 
-from moorline.grammars.literals import number
 from moorline.grammars.rules import Form
+from moorline.grammars.shared.literals import number
 from moorline.grammars.sql.parentheses import without_redundant
 from moorline.grammars.sql.tokens import Token, lex
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from moorline.grammars.skeleton import Piece
+from moorline.grammars.shared.skeleton import Piece
 from moorline.grammars.sql.statements import object_at, statements
 from moorline.grammars.sql.tokens import Token
 

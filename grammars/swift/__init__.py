@@ -3,10 +3,10 @@ from itertools import pairwise
 
 from tree_sitter import Node
 
-from moorline.grammars import literals, spellings
-from moorline.grammars.curly import gaps, parts, strings
-from moorline.grammars.curly.expressions import TIGHT, UNARY, Expressions, Item, Place, Settle, levels
 from moorline.grammars.rules import Form, Rules
+from moorline.grammars.shared import literals, spellings
+from moorline.grammars.shared.curly import gaps, parts, strings
+from moorline.grammars.shared.curly.expressions import TIGHT, UNARY, Expressions, Item, Place, Settle, levels
 from moorline.grammars.swift import members, misparses
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from moorline.grammars.curly import hanging, settings
 from moorline.grammars.rules import Definition, Extent, Form, Role
+from moorline.grammars.shared.curly import hanging, settings
 
 _NUMERIC = (b"Int", b"UInt", b"Float", b"Double", b"CGFloat", b"CInt")
 _BODIES = ("class_body", "enum_class_body")

@@ -2,7 +2,7 @@
 
 import re
 
-from moorline.grammars.curly.gaps import without_directives, without_inline_comments
+from moorline.grammars.shared.curly.gaps import without_directives, without_inline_comments
 
 # A modifier becomes an attribute, since a blank would fall outside its declaration.
 _MODIFIERS = re.compile(rb"\b(?:nonisolated\((?:unsafe|nonsending)\)|isolated(?= deinit))")

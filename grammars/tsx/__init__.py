@@ -1,3 +1,3 @@
-from moorline.grammars.ecmascript import SHARED, repairs
+from moorline.grammars.shared.ecmascript import SHARED, repairs
 
 RULES = SHARED._replace(prepare=repairs.script_with_jsx)

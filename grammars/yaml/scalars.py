@@ -2,7 +2,7 @@
 
 import re
 
-from moorline.grammars import literals
+from moorline.grammars.shared import literals
 
 NULL = b"null"
 _CONSTANTS = {

@@ -2,8 +2,8 @@ import re
 
 from tree_sitter import Node
 
-from moorline.grammars.literals import QUOTE_ESCAPES, number, string
 from moorline.grammars.rules import Form, Rules
+from moorline.grammars.shared.literals import QUOTE_ESCAPES, number, string
 from moorline.grammars.zig import repairs, symbols
 
 _LISTS = [

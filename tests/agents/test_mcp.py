@@ -10,10 +10,12 @@ import jsonschema
 import pytest
 from mcp import Client, MCPError, StdioServerParameters
 
-from moorline.cli.mcp.roots import Roots
-from moorline.cli.mcp.server import build
-from moorline.upkeep.workspace import Workspace
+from moorline.agents.mcp.roots import Roots
+from moorline.agents.mcp.server import build
+from moorline.memory.workspace import Workspace
 from tests.repo import Repo
+
+pytestmark = pytest.mark.usefixtures("model")
 
 SOURCE = "def retries():\n    # TODO: back off\n    return 3\n"
 CLAIM = {"text": "Requests are tried three times.", "anchors": ["net.py#retries"]}
@@ -184,7 +186,7 @@ def test_worktrees_share_one_model(repo, tmp_path):
 NOISY = """
 import os, subprocess, sys
 from moorline.cli.main import run
-from moorline.cli.mcp.tools import TOOLS, Tool
+from moorline.agents.mcp.tools import TOOLS, Tool
 
 def noisy(workspace):
     print("stray")

@@ -5,8 +5,10 @@ import tomllib
 import pytest
 import yaml
 
+from moorline.agents.setup import wiring
 from moorline.base.reading import parse_json
-from moorline.cli.setup import wiring
+
+pytestmark = pytest.mark.usefixtures("model")
 
 CONFIGS = {
     "claude": (".mcp.json", "mcpServers"),

@@ -9,6 +9,8 @@ from bench.speed.reorganise import Reorganisation
 from bench.speed.source import Source, clone
 from bench.speed.symbols import survey
 
+pytestmark = pytest.mark.usefixtures("model")
+
 NOUNS = ("invoice", "parcel", "ticket", "voucher", "ledger", "refund")
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from moorline import _judge
 from moorline.anchors.resolver import Resolver
+from moorline.memory import judge as judging
 from tests.repo import claim
 from tests.samples import FILLER
 
@@ -24,7 +24,7 @@ def counts(monkeypatch):
         [resolver] = made
         return resolver.counts.parses, resolver.counts.hashes, resolver.counts.reads
 
-    monkeypatch.setattr(_judge, "Resolver", Watched)
+    monkeypatch.setattr(judging, "Resolver", Watched)
     return of
 
 
@@ -93,7 +93,7 @@ def test_looking_for_moved_code_is_counted_apart(repo):
     repo.write({"a.py": None, "new.py": FILLER, "unrelated.py": "LIMIT = 3\n"})
     workspace = repo.memory._workspace
     snapshot = workspace.ledger.snapshot()
-    judge = _judge.Judge(workspace, snapshot, workspace.settings())
+    judge = judging.Judge(workspace, snapshot, workspace.settings())
     [result] = judge.results(snapshot.claims())
     counted = judge.resolver.counts
     assert result.anchors[0].moved_to.file == "new.py"

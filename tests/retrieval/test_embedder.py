@@ -13,10 +13,12 @@ from hypothesis import strategies as st
 
 from moorline.base.errors import InputError, ModelError
 from moorline.base.report import SILENT, Reporter
-from moorline.retrieval.embedder import choose
-from moorline.retrieval.model_files import COMMIT, REPOSITORY, TOKENIZER, WEIGHTS, fetch, hub_folder
-from moorline.retrieval.onnx_embedder import MAX_TOKENS, open_tokenizer
-from moorline.retrieval.wordpiece import WordPiece
+from moorline.retrieval.embedders import choose
+from moorline.retrieval.embedders.model_files import COMMIT, REPOSITORY, TOKENIZER, WEIGHTS, fetch, hub_folder
+from moorline.retrieval.embedders.onnx_embedder import MAX_TOKENS, open_tokenizer
+from moorline.retrieval.embedders.wordpiece import WordPiece
+
+pytestmark = pytest.mark.usefixtures("model")
 
 
 class Recorder(Reporter):
@@ -190,7 +192,7 @@ def test_embedding_prints_nothing_and_leaves_no_telemetry(hub, tmp_path):
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
     program = """
 import sys
-from moorline.retrieval.embedder import choose
+from moorline.retrieval.embedders import choose
 choose("onnx").embed(["text", "naïve"])
 assert "huggingface_hub" not in sys.modules
 """

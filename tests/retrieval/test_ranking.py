@@ -7,9 +7,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from rank_bm25 import BM25Okapi
 
-from moorline.retrieval.ranking import rank
-from moorline.retrieval.terms import term_keys, terms
-from tests.retrieval.graphs import claim, ids, shop
+from moorline.retrieval.ranking.rank import rank
+from moorline.wording.terms import term_keys, terms
+from tests.graphs import claim, ids, shop
+
+pytestmark = pytest.mark.usefixtures("model")
 
 
 @pytest.mark.parametrize(

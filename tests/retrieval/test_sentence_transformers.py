@@ -1,12 +1,14 @@
 import pytest
 
 from moorline.base.errors import ModelError
-from moorline.retrieval.embedder import choose
-from moorline.retrieval.publish import fill_vectors
-from moorline.retrieval.ranking import rank
-from moorline.retrieval.similar import clusters, duplicate_pairs
-from moorline.retrieval.vectors import text_of
-from tests.retrieval.graphs import ids, shop
+from moorline.retrieval.embedders import choose
+from moorline.retrieval.ranking.rank import rank
+from moorline.retrieval.similar.pairs import clusters, duplicate_pairs
+from moorline.store.snapshot.publish import fill_vectors
+from moorline.store.snapshot.vectors import text_of
+from tests.graphs import ids, shop
+
+pytestmark = pytest.mark.usefixtures("model")
 
 pytest.importorskip("sentence_transformers")
 

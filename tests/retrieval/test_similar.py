@@ -8,11 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from moorline.graph.model import Kind, State
-from moorline.retrieval.disagreement import disagree
-from moorline.retrieval.publish import Vectors, embed_entries, rebuild
-from moorline.retrieval.similar import Relation, clusters, duplicate_pairs, similar
-from moorline.retrieval.wording import Wording
-from tests.retrieval.graphs import claim, shop
+from moorline.retrieval.similar.pairs import Relation, clusters, duplicate_pairs, similar
+from moorline.store.snapshot.publish import Vectors, embed_entries, rebuild
+from moorline.wording.disagreement import disagree
+from moorline.wording.phrasing import Wording
+from tests.graphs import claim, shop
+
+pytestmark = pytest.mark.usefixtures("model")
 
 
 def labelled(mark):

@@ -12,6 +12,8 @@ from moorline.git.repository import Repository
 from moorline.upkeep.watch import next_occurrence, watch
 from tests.repo import Repo
 
+pytestmark = pytest.mark.usefixtures("model")
+
 
 def until(condition):
     deadline = time.monotonic() + 10

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from moorline.retrieval.snapshot import Snapshot
-from moorline.upkeep.ledger import new_batch, revision_of
+from moorline.store.ledger import new_batch, revision_of
+from moorline.store.snapshot.reader import Snapshot
 from moorline.upkeep.maintenance.run import Run
 from moorline.upkeep.maintenance.view import Change, View
 

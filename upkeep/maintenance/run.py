@@ -8,16 +8,16 @@ from moorline.anchors.resolver import Resolver
 from moorline.base import settings
 from moorline.freshness.check import Checker, Effort, Judgement, Subject
 from moorline.graph.model import Claim, Entry
-from moorline.retrieval.embedder import Embedder
-from moorline.retrieval.publish import salvaged
-from moorline.retrieval.similar import restatements
-from moorline.retrieval.snapshot import Snapshot
-from moorline.retrieval.vectors import Vectors, text_of
-from moorline.upkeep.catchup import shortcuts
-from moorline.upkeep.maintenance.preview import Preview, borrowed
+from moorline.memory.history.catchup import shortcuts
+from moorline.memory.workspace import Workspace
+from moorline.retrieval.embedders.embedder import Embedder
+from moorline.retrieval.similar.pairs import restatements
+from moorline.store.snapshot.preview import Preview, borrowed
+from moorline.store.snapshot.publish import salvaged
+from moorline.store.snapshot.reader import Snapshot
+from moorline.store.snapshot.vectors import Vectors, text_of
 from moorline.upkeep.maintenance.report import Dormant
 from moorline.upkeep.maintenance.view import View
-from moorline.upkeep.workspace import Workspace
 
 
 class Run:

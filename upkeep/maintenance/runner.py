@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from moorline.base.errors import InputError, MoorlineError, did_you_mean
 from moorline.base.text import one_line, plural
+from moorline.memory.workspace import Workspace
 from moorline.upkeep.maintenance.commit import commit
 from moorline.upkeep.maintenance.report import Damage, Detail, Dormant, Report, StageReport
 from moorline.upkeep.maintenance.run import Run
@@ -26,7 +27,6 @@ from moorline.upkeep.maintenance.stages import (
 )
 from moorline.upkeep.maintenance.turn import in_turn
 from moorline.upkeep.maintenance.view import Change
-from moorline.upkeep.workspace import Workspace
 
 # These only propose changes to claims. Each change is in the view before the stage goes on.
 PLANNERS: dict[str, Callable[[Run], Iterator[Change]]] = {

@@ -6,12 +6,12 @@ import numpy as np
 
 from moorline.base.report import Reporter
 from moorline.graph.model import Entry
-from moorline.retrieval.embedder import Embedder
-from moorline.retrieval.neighbours import Pool, near_pairs
-from moorline.retrieval.ranking import rank
-from moorline.retrieval.snapshot import Snapshot
-from moorline.retrieval.vectors import Floats, Vectors, pack
-from moorline.upkeep.maintenance.preview import Preview, borrowed
+from moorline.retrieval.embedders.embedder import Embedder
+from moorline.retrieval.ranking.rank import rank
+from moorline.retrieval.similar.neighbours import Pool, near_pairs
+from moorline.store.snapshot.preview import Preview, borrowed
+from moorline.store.snapshot.reader import Snapshot
+from moorline.store.snapshot.vectors import Floats, Vectors, pack
 from moorline.upkeep.maintenance.run import Run
 
 TOP = 10

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from moorline.graph.fold import affected_by, fold, now, other_of, subject_of
 from moorline.graph.model import Action, Batch, Claim, Entry, Fact, Kind, Record
-from moorline.retrieval.snapshot import Snapshot, SnapshotDamaged
-from moorline.upkeep.ledger import Ledger
+from moorline.store.ledger import Ledger
+from moorline.store.snapshot.reader import Snapshot, SnapshotDamaged
 
 _ANSWERABLE = frozenset({Kind.PROBLEM, Kind.TASK, Kind.QUESTION})
 

@@ -7,7 +7,7 @@ from moorline.graph.fold import other_of, subject_of
 from moorline.graph.model import Action, Batch, Claim, EdgeKind, Entry, Event, State, Truth, type_of
 from moorline.graph.proposal import ENDS
 from moorline.graph.validation import cycles
-from moorline.upkeep.journal import JournalDamaged
+from moorline.store.journal import JournalDamaged
 from moorline.upkeep.maintenance.report import Damage, Detail
 from moorline.upkeep.maintenance.run import Run
 from moorline.upkeep.maintenance.view import View

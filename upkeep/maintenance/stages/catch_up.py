@@ -1,8 +1,8 @@
 """Journals the commits since the pin."""
 
 from moorline.base.text import plural
-from moorline.upkeep.catchup import catch_up
-from moorline.upkeep.drift import drift
+from moorline.memory.history.catchup import catch_up
+from moorline.memory.history.drift import drift
 from moorline.upkeep.maintenance.report import Detail, Dormant
 from moorline.upkeep.maintenance.run import Run
 

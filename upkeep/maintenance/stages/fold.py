@@ -6,10 +6,10 @@ from itertools import pairwise
 from moorline.freshness.check import Judgement
 from moorline.graph.ages import created, expiry
 from moorline.graph.model import Action, Durability, EdgeKind, Entry, Event, Fact, Intent
-from moorline.retrieval.similar import Relation, are_suspect, similar
+from moorline.retrieval.similar.pairs import Relation, are_suspect, similar
+from moorline.store.snapshot.preview import borrowed
 from moorline.upkeep.maintenance import veto
 from moorline.upkeep.maintenance.links import Links
-from moorline.upkeep.maintenance.preview import borrowed
 from moorline.upkeep.maintenance.run import Run
 from moorline.upkeep.maintenance.stages.repair import tidy
 from moorline.upkeep.maintenance.staleness import awaits_verification

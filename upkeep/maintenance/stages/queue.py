@@ -2,10 +2,10 @@
 
 from moorline.graph.ages import DAY, last_reviewed
 from moorline.graph.model import Truth
-from moorline.retrieval.similar import clusters
+from moorline.retrieval.similar.pairs import clusters
+from moorline.store.queues import Queues, read_queues, write_queues
 from moorline.upkeep.maintenance.report import Detail
 from moorline.upkeep.maintenance.run import Run
-from moorline.upkeep.queues import Queues, read_queues, write_queues
 
 _FEWEST_IN_CLUSTER = 3
 

@@ -1,6 +1,6 @@
 """Rebuilds the read snapshot if it is damaged, and fills in vectors that it lacks."""
 
-from moorline.retrieval.publish import fill_vectors
+from moorline.store.snapshot.publish import fill_vectors
 from moorline.upkeep.maintenance.report import Detail
 from moorline.upkeep.maintenance.run import Run
 

@@ -1,0 +1,1 @@
+"""What coding agents talk to. Private."""

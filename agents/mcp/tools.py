@@ -1,0 +1,177 @@
+"""The tools. Each calls what its command calls, and imports it only then, so that the handshake waits for nothing."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from moorline.agents.mcp.arguments import ANCHORS, COUNT, OBJECT, PATHS, SWITCH, TEXT, Argument
+from moorline.base.errors import InputError
+from moorline.base.text import one_line
+from moorline.graph.citations import split_anchor
+from moorline.graph.model import Kind
+from moorline.memory.workspace import Workspace
+from moorline.results.render.json import to_json
+
+if TYPE_CHECKING:
+    from moorline.results.writes import Changed
+
+# Clients cut off long answers.
+_TRIAGE_ITEMS = 20
+_SCAN_PAGE = 100
+
+
+class Tool(NamedTuple):
+    run: Callable[..., str]
+    description: str
+    arguments: dict[str, Argument]
+    writes: bool = False
+
+
+def signed(workspace: Workspace, text: str, warnings: Sequence[str] = ()) -> str:
+    notes = [*(f"Warning: {warning}" for warning in warnings), f"Root: {workspace.root}"]
+    return text.rstrip("\n") + "\n\n" + "".join(f"> {one_line(note)}\n" for note in notes)
+
+
+def _context(workspace: Workspace, query: str = "", **options: Any) -> str:
+    from moorline.memory.read.context import context
+
+    return signed(workspace, context(workspace, query, **options).to_markdown())
+
+
+def _remember(
+    workspace: Workspace, proposal: dict[str, Any] | None = None, skip_duplicates: bool = True, **claim: Any
+) -> str:
+    from moorline.memory.write.apply import Options, apply
+    from moorline.memory.write.revise import add
+    from moorline.results.render.text import applied
+
+    options = Options(skip_duplicates=skip_duplicates)
+    if proposal is not None and not any(claim.values()):
+        result = apply(workspace, proposal, options)
+    elif proposal is None and "text" in claim:
+        anchors = _anchors(workspace, claim.pop("anchors", ()))
+        result = add(workspace, claim | {"code_anchors": anchors}, options)
+    else:
+        raise InputError("give either `text`, with any `anchors` and `kind`, or a whole `proposal`.")
+    return signed(workspace, applied(result), result.warnings)
+
+
+def _confirm(workspace: Workspace, id: str, seen: str) -> str:
+    from moorline.memory.write.settle import confirm
+
+    return _changed(workspace, confirm(workspace, id, seen), "confirmed")
+
+
+def _revise(workspace: Workspace, id: str, text: str, anchors: Sequence[Any] = ()) -> str:
+    from moorline.memory.write.revise import revise
+    from moorline.results.render.text import applied
+
+    result = revise(workspace, id, text, _anchors(workspace, anchors) or None)
+    return signed(workspace, applied(result), result.warnings)
+
+
+def _retire(workspace: Workspace, id: str, reason: str) -> str:
+    from moorline.memory.write.settle import retire
+
+    return _changed(workspace, retire(workspace, id, reason), "retired")
+
+
+def _triage(workspace: Workspace, limit: int = _TRIAGE_ITEMS) -> str:
+    from moorline.memory.read.triage import triage
+    from moorline.results.render.worklist import render
+
+    worklist = triage(workspace)
+    return signed(workspace, render(worklist, limit), worklist.warnings)
+
+
+def _digest_scan(workspace: Workspace, cursor: str = "") -> str:
+    from moorline.memory.digest.scan import scan
+
+    return to_json(scan(workspace, cursor or None, _SCAN_PAGE))
+
+
+def _changed(workspace: Workspace, result: "Changed", state: str) -> str:
+    from moorline.results.render.text import changed
+
+    return signed(workspace, changed(result, state), result.warnings)
+
+
+def _anchors(workspace: Workspace, given: Sequence[Any]) -> list[dict[str, Any]]:
+    return [split_anchor(workspace.root, each) if isinstance(each, str) else each for each in given]
+
+
+_ID = Argument(TEXT, "The claim's id, as `context` or `triage` shows it.", required=True)
+_ANCHOR_FORMS = (
+    'Up to four, with paths from the root. Each is "file#Class.method", "file", or an object with `file` and either '
+    "`symbol` or `quote` (exact text, such as a comment)."
+)
+ROOT = Argument(TEXT, "The path of the git worktree that you work in, if it is not the one the server started in.")
+
+TOOLS = {
+    "context": Tool(
+        _context,
+        "Recall what is known about a task, before starting it. Returns the best claims in Markdown, each checked "
+        "against the code as it is now. Do not rely on one marked STALE or PARTIAL: read its code, then call "
+        "`confirm`, `revise` or `retire`.",
+        {
+            "query": Argument(TEXT, "The task or question, in plain words. Needed unless `files` is given."),
+            "files": Argument(PATHS, "Only claims that cite these files. Paths are from the root."),
+            "limit": Argument(COUNT, "The most claims to return. By default, those that are relevant."),
+            "budget": Argument(COUNT, "About how many tokens the packet may take."),
+        },
+    ),
+    "remember": Tool(
+        _remember,
+        "Store what the next agent could not read off the code: a decision and its reason, a constraint, a trap. "
+        "An anchored claim is flagged when its code changes. The answer lists similar claims: settle any conflict.",
+        {
+            "text": Argument(TEXT, "One statement that stands alone, with exact names and numbers."),
+            "anchors": Argument(ANCHORS, f"The narrowest code that it rests on. {_ANCHOR_FORMS}"),
+            "kind": Argument(TEXT, f"One of {', '.join(Kind)}. The default is fact."),
+            "proposal": Argument(
+                OBJECT,
+                'Instead of `text`, many linked claims as one batch: {"title", "creates": {"components": [{"id", '
+                '"name"}], "claims": [{"id", "text", "kind", "code_anchors": [{"file", "symbol"}], "about", '
+                '"because"}]}}. The `digest` prompt has a full example.',
+            ),
+            "skip_duplicates": Argument(SWITCH, "True by default: a restatement is matched, and not stored again."),
+        },
+        writes=True,
+    ),
+    "confirm": Tool(
+        _confirm,
+        "Record that a stale claim is still true, after reading the code that changed.",
+        {
+            "id": _ID,
+            "seen": Argument(TEXT, "The review token that `context` or `triage` shows with the claim.", required=True),
+        },
+        writes=True,
+    ),
+    "revise": Tool(
+        _revise,
+        "Replace a claim that is out of date, or whose code is now elsewhere. The new claim keeps its kind and links.",
+        {
+            "id": _ID,
+            "text": Argument(TEXT, "The whole new wording, true of the code as it is now.", required=True),
+            "anchors": Argument(ANCHORS, f"Only to replace the claim's anchors. {_ANCHOR_FORMS}"),
+        },
+        writes=True,
+    ),
+    "retire": Tool(
+        _retire,
+        "Take an obsolete or wrong claim out of the memory. Its history is kept.",
+        {"id": _ID, "reason": Argument(TEXT, "Why it no longer holds.", required=True)},
+        writes=True,
+    ),
+    "triage": Tool(
+        _triage,
+        "List the claims that need a judgement: those whose code changed or is gone, and suspected duplicates. "
+        "Call it after changing code, and settle each with `confirm`, `revise` or `retire`.",
+        {"limit": Argument(COUNT, f"The most items in each section. The default is {_TRIAGE_ITEMS}.")},
+    ),
+    "digest_scan": Tool(
+        _digest_scan,
+        "Nominate knowledge for a new memory, as JSON: TODO and FIXME comments, each with an anchor ready for "
+        "`remember`, and the documents most worth reading. Writes nothing. The `digest` prompt gives the procedure.",
+        {"cursor": Argument(TEXT, "The `cursor` of the last answer, if that was `truncated`.")},
+    ),
+}

@@ -1,0 +1,1 @@
+"""Looks for code that is not where its baseline left it."""

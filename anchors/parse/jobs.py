@@ -1,0 +1,160 @@
+"""The questions that can be asked of a file. Each is plain data, so that any process can answer it."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, TypeVar
+
+from moorline.anchors.names import SymbolPath
+from moorline.anchors.parse.document import Document
+from moorline.anchors.span import Absent, Span, Target
+from moorline.base import limits
+from moorline.git.tree import Unreadable
+
+Answer = TypeVar("Answer", covariant=True)
+Finding = Span | Absent | Unreadable
+TOO_DEEP = Unreadable(f"syntax is nested more than about {limits.SYNTAX_DEPTH:,} deep")
+
+
+class Job(Protocol[Answer]):
+    @property
+    def parses(self) -> bool: ...
+
+    def run(self, document: Document) -> Answer: ...
+
+
+class Reading(NamedTuple):
+    """One finding for each thing asked, in order."""
+
+    findings: list[Finding]
+    errors: int
+    hashes: int
+
+
+class Probe(NamedTuple):
+    target: Target
+    # A raw hash whose fingerprint the asker already knows.
+    known: str | None = None
+    constants: tuple[SymbolPath, ...] = ()
+
+
+class Check(NamedTuple):
+    probes: tuple[Probe, ...]
+
+    @property
+    def parses(self) -> bool:
+        return any(probe.target.quote is None for probe in self.probes)
+
+    def run(self, document: Document) -> Reading:
+        findings = [_guarded(self._find, document, probe) for probe in self.probes]
+        hashes = sum(isinstance(found, Span) and bool(found.fingerprint) for found in findings)
+        return Reading(findings, document.errors, hashes)
+
+    @staticmethod
+    def _find(document: Document, probe: Probe) -> Finding:
+        found = document.locate_unless_changed(probe.target, probe.known) if probe.known else None
+        if found is None:
+            located = document.locate(probe.target)
+            if isinstance(located, Absent):
+                return located
+            found = located._replace(texts=()) if located.raw == probe.known else document.fingerprinted(located)
+        return found._replace(constants=document.fingerprints(probe.constants)) if probe.constants else found
+
+
+class Capture(NamedTuple):
+    """Describe targets in full. A string is a symbol's name as written."""
+
+    wanted: tuple[Target | str, ...]
+
+    @property
+    def parses(self) -> bool:
+        return any(isinstance(each, str) or each.quote is None for each in self.wanted)
+
+    def run(self, document: Document) -> Reading:
+        findings = [_guarded(self._find, document, each) for each in self.wanted]
+        return Reading(findings, document.errors, sum(isinstance(found, Span) for found in findings))
+
+    @staticmethod
+    def _find(document: Document, wanted: Target | str) -> Finding:
+        if isinstance(wanted, str):
+            if document.syntax is None:
+                return Absent(f"no symbols are known in a file like {document.file}. Anchor the whole file or a quote.")
+            paths = document.syntax.names.resolve(wanted)
+            if len(paths) != 1:
+                return Absent(document.syntax.names.explain(wanted, document.file) + _error_note(document))
+            wanted = Target(paths[0])
+        found = document.locate(wanted)
+        return found if isinstance(found, Absent) else document.described(found, constants=True)
+
+
+class Survey(NamedTuple):
+    """Every symbol's lines."""
+
+    @property
+    def parses(self) -> bool:
+        return True
+
+    def run(self, document: Document) -> list[Span]:
+        paths = document.syntax.symbols if document.syntax else ()
+        findings = (_guarded(Document.locate, document, Target(path)) for path in paths)
+        return [found._replace(texts=()) for found in findings if isinstance(found, Span)]
+
+
+class Splice(NamedTuple):
+    """The file with a symbol's definitions replaced by earlier texts, so that those parse in their container."""
+
+    path: SymbolPath
+    texts: tuple[str, ...]
+
+    @property
+    def parses(self) -> bool:
+        return True
+
+    def run(self, document: Document) -> bytes | None:
+        syntax = document.syntax
+        if syntax is None or self.path not in syntax.symbols:
+            return None
+        regions = syntax.regions(self.path)
+        if len(regions) != len(self.texts):
+            return None
+        source = syntax.source
+        for (_, start, end), text in reversed(list(zip(regions, self.texts, strict=True))):
+            source = source[:start] + text.encode() + source[end:]
+        return source
+
+
+class Show(NamedTuple):
+    """The canonical form of a named symbol, or of the whole file, for people."""
+
+    symbol: str | None
+
+    @property
+    def parses(self) -> bool:
+        return True
+
+    def run(self, document: Document) -> str | Absent:
+        from moorline.anchors.parse.canonical import show
+
+        syntax = document.syntax
+        if syntax is None:
+            how = "bytes" if document.text is None else "text, with line endings normalised"
+            return Absent(f"{document.file} has no grammar, so it is compared as {how}.")
+        paths = syntax.names.resolve(self.symbol) if self.symbol else [()]
+        if len(paths) != 1:
+            return Absent(syntax.names.explain(self.symbol or "", document.file))
+        return show(syntax.tokens(paths[0]))
+
+
+_Asked = TypeVar("_Asked")
+
+
+def _guarded(find: Callable[[Document, _Asked], Finding], document: Document, asked: _Asked) -> Finding:
+    try:
+        return find(document, asked)
+    except RecursionError:
+        return TOO_DEEP
+
+
+def _error_note(document: Document) -> str:
+    if not document.syntax or not document.syntax.errors:
+        return ""
+    line = document.syntax.source.count(b"\n", 0, min(document.syntax.errors)[0]) + 1
+    return f" A syntax error near line {line} may hide it."

@@ -1,0 +1,75 @@
+"""The parser process. It answers jobs from its standard input until that closes.
+
+A grammar is C code that can hang or crash beyond the reach of Python, so it runs where that costs one answer.
+"""
+
+import faulthandler
+import gc
+import os
+import pickle
+import signal
+import sys
+from contextlib import suppress
+from functools import lru_cache
+
+from moorline.anchors.parse.document import Document
+from moorline.anchors.parse.jobs import TOO_DEEP, Answer, Job
+from moorline.base import limits
+from moorline.git.tree import Unreadable
+
+READY = b"moorline parser\n"
+_FRAMES_PER_LEVEL = 4
+_MEMORY_BYTES = 4096 * limits.MB
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_KEPT_BYTES = 256 * 1024
+
+
+def answer(document: Document, job: Job[Answer]) -> Answer | Unreadable:
+    try:
+        return job.run(document)
+    except RecursionError:
+        return TOO_DEEP
+    except Exception as error:
+        # One language's fault on one odd file must not cost the other verdicts.
+        return Unreadable(f"the {document.language} rules failed on this file ({type(error).__name__})")
+
+
+def serve() -> None:
+    requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
+    # A grammar that prints must not corrupt the replies.
+    os.dup2(2, 1)
+    sys.setrecursionlimit(limits.SYNTAX_DEPTH * _FRAMES_PER_LEVEL)
+    _limit_memory()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    replies.write(READY)
+    replies.flush()
+    while requests.peek(1):
+        file, data, job = pickle.load(requests)
+        _limit_cpu(limits.PARSE_CPU_SECONDS + limits.PARSE_CPU_SECONDS_PER_MB * len(data) / limits.MB)
+        faulthandler.dump_traceback_later(limits.PARSE_WALL_SECONDS, exit=True)
+        reply = answer(_recent(file, data) if len(data) <= _KEPT_BYTES else Document(file, data), job)
+        faulthandler.cancel_dump_traceback_later()
+        _limit_cpu(0)
+        pickle.dump(reply, replies)
+        replies.flush()
+
+
+@lru_cache(maxsize=16)
+def _recent(file: str, data: bytes) -> Document:
+    """Evidence asks again about files that were just checked."""
+    return Document(file, data)
+
+
+def _limit_cpu(seconds: float) -> None:
+    # CPU time rather than the clock, so that a busy machine changes no verdict. The signal ends the process.
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
+def _limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, _MEMORY_BYTES))

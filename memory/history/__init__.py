@@ -1,0 +1,1 @@
+"""Keeps the journal of what commits did to anchors."""

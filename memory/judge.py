@@ -1,0 +1,143 @@
+"""From stored claims to results. Every front end gets its verdicts here."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from moorline.anchors.resolver import Resolver
+from moorline.base.settings import Settings
+from moorline.freshness.check import Checker, Effort, Judgement, Subject
+from moorline.freshness.verdicts import Basis, Freshness
+from moorline.graph.model import Component, EdgeKind, Entry, Flow, Kind, State, type_of
+from moorline.memory.workspace import Workspace
+from moorline.results.claims import Earlier, Result, Topic
+from moorline.store.snapshot.reader import Snapshot
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from moorline.freshness.cause import Trail
+    from moorline.freshness.scope import Scope
+
+_ANSWERABLE = frozenset({Kind.PROBLEM, Kind.TASK, Kind.QUESTION})
+_MOST_EARLIER = 8
+
+
+def resolve_for_reading(workspace: Workspace, when: str | None, warnings: list[str]) -> str | None:
+    commit = workspace.repository.resolve_when(when) if when is not None else None
+    if when is not None and commit is None:
+        warnings.append(f"{when} is before the first commit, so the working tree was judged.")
+    return commit
+
+
+class Judge:
+    """Serves one request, against the working tree or one commit."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        snapshot: Snapshot,
+        settings: Settings,
+        commit: str | None = None,
+        *,
+        budgeted: bool = False,
+        evidence: bool = True,
+        executor: "Executor | None" = None,
+    ) -> None:
+        self._workspace = workspace
+        self._snapshot = snapshot
+        self._settings = settings
+        self._commit = commit
+        repository = workspace.repository
+        tree = repository.tree_at(commit) if commit else repository.working_tree()
+        self.resolver = Resolver(tree, executor, workspace.reporter)
+        self._effort = Effort(budgeted, evidence, None if commit else self._shortcuts)
+        self._topics: dict[str, Topic | None] = {}
+
+    def scope(self) -> "Scope | None":
+        from moorline.freshness.scope import Scope
+
+        history = self._workspace.repository.history() if self._commit else None
+        return Scope(history, self._commit) if history and self._commit else None
+
+    def judgements(self, entries: Sequence[Entry]) -> list[Judgement]:
+        return self._check(entries, self.resolver, self._effort)
+
+    def results(self, entries: Sequence[Entry], scores: Sequence[float] = ()) -> list[Result]:
+        judgements = self.judgements(entries)
+        stale = [
+            entry
+            for entry, judgement in zip(entries, judgements, strict=True)
+            if judgement.verdict.freshness is not Freshness.FRESH
+        ]
+        earlier = self._earlier_wordings(stale) if stale and self._effort.evidence else {}
+        return [
+            self._result(entry, judgement, earlier.get(entry.id), scores[at] if scores else None)
+            for at, (entry, judgement) in enumerate(zip(entries, judgements, strict=True))
+        ]
+
+    def _check(self, entries: Sequence[Entry], resolver: Resolver, effort: Effort) -> list[Judgement]:
+        checker = Checker(self._workspace.repository, resolver, self._settings.freshness, effort)
+        return checker.check([Subject(entry.claim, entry.verifications) for entry in entries])
+
+    def _result(self, entry: Entry, judgement: Judgement, earlier: Earlier | None, score: float | None) -> Result:
+        claim, verdict = entry.claim, judgement.verdict
+        about = tuple(filter(None, map(self._topic, entry.targets(EdgeKind.ABOUT)))) if entry.edges else ()
+        return Result(
+            claim.id,
+            claim.text,
+            claim.kind,
+            claim.truth,
+            claim.intent,
+            claim.tags,
+            entry.trust,
+            not any(map(self._is_live, entry.answered_by)) if claim.kind in _ANSWERABLE else None,
+            about,
+            verdict.freshness,
+            verdict.basis,
+            judgement.review_token,
+            verdict.anchors,
+            earlier,
+            score,
+        )
+
+    def _is_live(self, item_id: str) -> bool:
+        entry = self._snapshot.get(item_id)
+        return entry is not None and entry.is_live
+
+    def _topic(self, item_id: str) -> Topic | None:
+        if item_id not in self._topics:
+            entry = self._snapshot.get(item_id)
+            item = entry.item if entry and entry.is_live else None
+            self._topics[item_id] = (
+                Topic(type_of(item), item.id, item.name) if isinstance(item, (Component, Flow)) else None
+            )
+        return self._topics[item_id]
+
+    def _earlier_wordings(self, stale: Sequence[Entry]) -> dict[str, Earlier]:
+        """The newest predecessor of each claim that this tree proves, as after a revision on another branch."""
+        pairs = [(entry.id, older) for entry in stale for older in self._predecessors(entry)]
+        if not pairs:
+            return {}
+        # This is evidence, so it is counted apart from the verdicts.
+        effort = self._effort._replace(evidence=False)
+        judgements = self._check([older for _, older in pairs], Resolver(self.resolver.tree), effort)
+        earlier: dict[str, Earlier] = {}
+        for (claim_id, older), judgement in zip(pairs, judgements, strict=True):
+            if (judgement.verdict.freshness, judgement.verdict.basis) == (Freshness.FRESH, Basis.CHECKED):
+                earlier.setdefault(claim_id, Earlier(older.id, older.claim.text))
+        return earlier
+
+    def _predecessors(self, entry: Entry) -> list[Entry]:
+        found: list[Entry] = []
+        pending = entry.targets(EdgeKind.SUPERSEDES)
+        while pending and len(found) < _MOST_EARLIER:
+            older = self._snapshot.get(pending.pop(0))
+            if older and older.state is State.SUPERSEDED:
+                found.append(older)
+                pending += older.targets(EdgeKind.SUPERSEDES)
+        return found
+
+    def _shortcuts(self, trails: Sequence["Trail"]) -> Sequence[tuple[str, str] | None]:
+        from moorline.memory.history.catchup import shortcuts
+
+        return shortcuts(self._workspace, trails)

@@ -1,0 +1,73 @@
+"""Every live claim, judged by the rule that judges a packet's."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from moorline.base.errors import InputError
+from moorline.freshness.verdicts import Basis, Freshness
+from moorline.graph.model import Entry
+from moorline.memory.judge import Judge, resolve_for_reading
+from moorline.memory.workspace import Workspace
+from moorline.results.audit import Audit, Counts
+from moorline.results.claims import Result, fails_audit, is_stale, needs_attention
+from moorline.store.snapshot.reader import Snapshot
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+def audit(
+    workspace: Workspace, *, at: str | None = None, base: str | None = None, executor: "Executor | None" = None
+) -> Audit:
+    settings = workspace.settings()
+    warnings: list[str] = []
+    commit = resolve_for_reading(workspace, at, warnings)
+    if base == "HEAD" and workspace.repository.head().commit is None:
+        # A pre-commit hook, at the first commit: every claim is new.
+        base = None
+    base_commit = workspace.repository.resolve_when(base) if base is not None else None
+    if base is not None and base_commit is None:
+        raise InputError(f"{base} is before the first commit, so there is nothing to compare with.")
+
+    def judge_all(snapshot: Snapshot) -> tuple[list[Result], int]:
+        judge = Judge(workspace, snapshot, settings, commit, executor=executor)
+        live = snapshot.claims()
+        scope = judge.scope() if commit else None
+        entries = [entry for entry in live if entry in scope] if scope else live
+        results = judge.results(entries)
+        if base_commit:
+            at_base = Judge(workspace, snapshot, settings, base_commit, evidence=False, executor=executor)
+            results = _broken_since(at_base, entries, results)
+        return results, len(live) - len(entries)
+
+    results, out_of_scope = workspace.read(judge_all)
+    passed = not any(map(fails_audit, results))
+    counts = _count(results, out_of_scope)
+    return Audit(str(workspace.root), commit, base_commit, tuple(results), counts, passed, tuple(warnings))
+
+
+def _broken_since(at_base: Judge, entries: Sequence[Entry], results: Sequence[Result]) -> list[Result]:
+    failing = [(entry, result) for entry, result in zip(entries, results, strict=True) if fails_audit(result)]
+    before = at_base.results([entry for entry, _ in failing])
+    return [now for (_, now), then in zip(failing, before, strict=True) if _severity(now) > _severity(then)]
+
+
+def _severity(result: Result) -> int:
+    return is_stale(result) + needs_attention(result) + fails_audit(result)
+
+
+def _count(results: Sequence[Result], out_of_scope: int) -> Counts:
+    freshness = Counter(result.freshness for result in results)
+    basis = Counter(result.basis for result in results)
+    return Counts(
+        total=len(results),
+        fresh=freshness[Freshness.FRESH],
+        content=freshness[Freshness.CONTENT],
+        structural=freshness[Freshness.STRUCTURAL],
+        partial=basis[Basis.PARTIAL],
+        unproven=basis[Basis.UNPROVEN],
+        no_baseline=basis[Basis.NO_BASELINE],
+        not_code_verified=basis[Basis.NOT_CODE_VERIFIED],
+        out_of_scope=out_of_scope,
+    )

@@ -1,0 +1,144 @@
+"""The read path: rank, select, and only then check."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from moorline.base import limits
+from moorline.base.errors import InputError
+from moorline.base.settings import Settings
+from moorline.graph.model import Component, Flow, type_of
+from moorline.memory.history.packet_drift import NO_DRIFT, drift_for_packet, settle_drift
+from moorline.memory.judge import Judge, resolve_for_reading
+from moorline.memory.workspace import Workspace
+from moorline.results.claims import Result
+from moorline.results.packet import Packet, Ranked, Related
+from moorline.store.snapshot.reader import Snapshot
+
+if TYPE_CHECKING:
+    from moorline.retrieval.ranking.rank import Hit
+
+_BM25_ALONE = "Ranked by BM25 alone, without embeddings."
+_EMPTY = "The memory is empty. Add to it with `moorline claim add` or `moorline proposal apply`."
+
+
+def context(
+    workspace: Workspace,
+    query: str = "",
+    *,
+    limit: int | None = None,
+    budget: int | None = None,
+    files: Sequence[str] = (),
+    at: str | None = None,
+) -> Packet:
+    _check_arguments(query, files, limit=limit, budget=budget)
+    settings = workspace.settings()
+    notes: list[str] = []
+    commit = resolve_for_reading(workspace, at, notes)
+    for note in notes:
+        workspace.reporter.warn(note)
+    paths = _paths(workspace, files) if files else []
+    drift = settle_drift(workspace, settings, catch_up=at is None)
+    packet = workspace.read(lambda snapshot: _build(workspace, snapshot, settings, query, limit, paths, commit))
+    packet = replace(packet, notes=(*notes, *packet.notes))
+    if budget is not None:
+        from moorline.results.render.budget import fit
+
+        packet = fit(packet, budget)
+    return replace(packet, drift=drift_for_packet(workspace, settings, drift, () if commit else packet.claims))
+
+
+def _check_arguments(query: object, files: Sequence[str], **counts: object) -> None:
+    if not isinstance(query, str):
+        raise InputError(f"the query must be text, not {type(query).__name__}.")
+    if len(query) > limits.QUERY_CHARS:
+        raise InputError(f"the query has {len(query):,} characters, over the limit of {limits.QUERY_CHARS:,}.")
+    if not query.strip() and not files:
+        raise InputError("give a query, a file, or both.")
+    for name, count in counts.items():
+        if count is not None and (not isinstance(count, int) or count < 1):
+            raise InputError(f"the {name} must be a whole number above zero, not {count!r}.")
+
+
+def _paths(workspace: Workspace, files: Sequence[str]) -> list[str]:
+    from moorline.base.paths import Paths
+
+    paths, normalised = Paths(workspace.root), []
+    for file in [files] if isinstance(files, str) else files:
+        try:
+            normalised.append(paths.inside(str(file)))
+        except ValueError as error:
+            raise InputError(f'"{file}" {error}.') from None
+    return normalised
+
+
+def _build(
+    workspace: Workspace,
+    snapshot: Snapshot,
+    settings: Settings,
+    query: str,
+    limit: int | None,
+    paths: list[str],
+    commit: str | None,
+) -> Packet:
+    from moorline.retrieval.ranking.rank import rank
+
+    if not snapshot.segments:
+        return Packet(str(workspace.root), commit, "none", (), (), (), (), NO_DRIFT, 0, (_EMPTY,))
+    notes: list[str] = []
+    embedder = workspace.embedder(settings, notes) if query.strip() else None
+    for note in notes:
+        workspace.reporter.warn(note)
+    snapshot = workspace.with_vectors(snapshot, embedder)
+    judge = Judge(workspace, snapshot, settings, commit, budgeted=True)
+    scope = judge.scope() if commit else None
+    among = _citing(workspace, snapshot, paths) if paths else None
+    ranking = rank(snapshot, query, embedder, limit=limit, among=among, keep=scope.__contains__ if scope else None)
+
+    claims = tuple(judge.results([hit.entry for hit in ranking.claims], [hit.score for hit in ranking.claims]))
+    if query.strip() and not ranking.embedded:
+        notes = [_BM25_ALONE + (" The embedding model is not available." if notes else "")]
+    if among and limit is None and len(among) > len(claims) and not scope:
+        notes.append(f"{len(among):,} claims cite these files. Give a larger limit to see more of them.")
+    return Packet(
+        root=str(workspace.root),
+        as_of=commit,
+        embedder=embedder.name if embedder and ranking.embedded else "none",
+        claims=claims,
+        ranked=tuple(Ranked(type_of(hit.entry.item), hit.entry.id, hit.score) for hit in ranking.ranked),
+        components=_related(ranking.components, claims),
+        flows=_related(ranking.flows, claims),
+        drift=NO_DRIFT,
+        omitted=0,
+        notes=tuple(notes),
+    )
+
+
+def _citing(workspace: Workspace, snapshot: Snapshot, paths: list[str]) -> set[str]:
+    """Claims that cite these files, or code that the journal saw move into them."""
+    from moorline.store.journal import JournalError
+
+    ids = {entry.id for path in paths for entry in snapshot.citing(path)}
+    try:
+        arrivals = {(move.file, move.path) for move in workspace.journal.moves() if move.to_file in paths}
+    except JournalError:
+        return ids
+    for file in {file for file, _ in arrivals}:
+        for entry in snapshot.citing(file):
+            if any(each and (each.file, each.path) in arrivals for v in entry.verifications for each in v.baselines):
+                ids.add(entry.id)
+    return ids
+
+
+def _related(hits: Iterable["Hit"], claims: Sequence[Result]) -> tuple[Related, ...]:
+    return tuple(
+        Related(
+            item.id,
+            item.name,
+            item.code_anchor if isinstance(item, Component) else None,
+            tuple(claim.id for claim in claims if any(topic.id == item.id for topic in claim.about)),
+        )
+        for hit in hits
+        if isinstance(item := hit.entry.item, (Component, Flow))
+    )

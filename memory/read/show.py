@@ -1,0 +1,69 @@
+"""One claim with its history, and the live graph as a whole."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import msgspec
+
+from moorline.anchors.names import display
+from moorline.graph.model import Entry, type_of
+from moorline.memory.judge import Judge
+from moorline.memory.lookup import claim_entry
+from moorline.memory.workspace import Workspace
+from moorline.results.claims import Graph, Happening, Shown
+from moorline.store.journal import AnchorEvent, JournalError
+from moorline.store.snapshot.reader import Snapshot
+
+_NAMES_A_COMMIT = ("baselined", "confirmed", "re-pointed")
+
+
+def show(workspace: Workspace, claim_id: str) -> Shown:
+    def judged(snapshot: Snapshot) -> Shown:
+        entry = claim_entry(snapshot, claim_id)
+        [result] = Judge(workspace, snapshot, workspace.settings()).results([entry])
+        fields = msgspec.structs.asdict(result)
+        return Shown(**fields, state=entry.state, reason=entry.reason, history=_history(workspace, entry))
+
+    return workspace.read(judged)
+
+
+def _history(workspace: Workspace, entry: Entry) -> tuple[Happening, ...]:
+    history = [
+        Happening(at, event, "", batch, detail or None)
+        if event in _NAMES_A_COMMIT
+        else Happening(at, event, detail, batch)
+        for at, batch, event, detail in entry.history
+    ]
+    cited = {(each.file, each.path, each.quote) for found in entry.verifications for each in found.baselines if each}
+    with suppress(JournalError):
+        for events in workspace.journal.events_for({key[:2] for key in cited}).values():
+            history += [_happening(event) for event in events if event[:3] in cited]
+    # Git counts whole seconds, and within one the claim was written before its code could change.
+    return tuple(sorted(history, key=lambda happening: happening.at[:19]))
+
+
+def _happening(event: AnchorEvent) -> Happening:
+    def name(file: str, path: tuple[str, ...]) -> str:
+        return f"{file}#{display(path)}" if path else file
+
+    detail = name(event.file, event.path)
+    if event.to_file:
+        detail += f" -> {name(event.to_file, event.to_path or event.path)}"
+    at = datetime.fromtimestamp(event.time, UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+    return Happening(at, event.kind.value, f'{detail} in "{event.subject}"', commit=event.commit)
+
+
+def read_graph(workspace: Workspace) -> Graph:
+    live = workspace.read(lambda snapshot: {entry.id: entry for entry in snapshot.entries() if entry.is_live})
+    graph = Graph([], [], [], [], [])
+    for entry in live.values():
+        item = {name: msgspec.to_builtins(value) for name, value in msgspec.structs.asdict(entry.item).items()}
+        if type_of(entry.item) == "claim":
+            item["trust"] = entry.trust
+        getattr(graph, f"{type_of(entry.item)}s").append(item)
+        graph.edges.extend(
+            {"kind": edge.kind.value, "from": edge.origin, "to": edge.target, "metadata": edge.metadata}
+            for edge in entry.edges
+            if edge.target in live
+        )
+    return graph

@@ -1,0 +1,46 @@
+"""What can be anchored in a file, and what a fingerprint sees of it."""
+
+from moorline.anchors.names import display
+from moorline.anchors.parse import pool
+from moorline.anchors.parse.jobs import Answer, Job, Show, Survey
+from moorline.anchors.span import Absent
+from moorline.base.errors import InputError
+from moorline.git.tree import NoFile, Unreadable
+from moorline.grammars.detect import detect
+from moorline.graph.fields import Fields
+from moorline.memory.workspace import Workspace
+from moorline.results.symbols import Symbol, Symbols
+
+
+def symbols(workspace: Workspace, written: str) -> Symbols:
+    file, data = _read(workspace, written)
+    found = tuple(
+        Symbol(display(span.target.path), span.start_line, span.end_line) for span in _ask(file, data, Survey())
+    )
+    return Symbols(file, detect(file, data), found)
+
+
+def canonical_form(workspace: Workspace, written: str, symbol: str | None) -> str:
+    form = _ask(*_read(workspace, written), Show(symbol))
+    if isinstance(form, Absent):
+        raise InputError(form.reason)
+    return form
+
+
+def _read(workspace: Workspace, written: str) -> tuple[str, bytes]:
+    fields = Fields(workspace.root)
+    file = fields.path(written, "file")
+    fields.raise_problems()
+    content = workspace.repository.working_tree().read(file)
+    if isinstance(content, Unreadable):
+        raise InputError(f"cannot read {file}: {content.reason}.")
+    if isinstance(content, NoFile):
+        raise InputError(f"{file} is a directory." if content is NoFile.DIRECTORY else f"no file {file}.")
+    return file, content
+
+
+def _ask(file: str, data: bytes, job: Job[Answer]) -> Answer:
+    answer = pool.run(file, data, job)
+    if isinstance(answer, Unreadable):
+        raise InputError(f"cannot read {file}: {answer.reason}.")
+    return answer

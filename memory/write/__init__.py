@@ -1,0 +1,1 @@
+"""Operations that add records to the store."""

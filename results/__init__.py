@@ -1,0 +1,1 @@
+"""The shapes of answers, and their Markdown, text and JSON. Private."""

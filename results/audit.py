@@ -1,0 +1,30 @@
+"""The answer to an audit."""
+
+from msgspec import Struct
+
+from moorline.results.claims import Result
+from moorline.results.document import Document
+
+
+class Counts(Struct, frozen=True):
+    """`fresh`, `content` and `structural` add up to `total`. The next four are by basis."""
+
+    total: int
+    fresh: int
+    content: int
+    structural: int
+    partial: int
+    unproven: int
+    no_baseline: int
+    not_code_verified: int
+    out_of_scope: int
+
+
+class Audit(Document, frozen=True):
+    root: str
+    as_of: str | None
+    base: str | None
+    claims: tuple[Result, ...]
+    counts: Counts
+    passed: bool
+    warnings: tuple[str, ...]

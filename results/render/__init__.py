@@ -1,0 +1,1 @@
+"""Answers put into words. Nothing here reads a repository or a store."""

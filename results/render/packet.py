@@ -1,0 +1,47 @@
+"""The Markdown packet."""
+
+from collections.abc import Sequence
+
+from moorline.base.text import plural
+from moorline.results.claims import Result, is_stale, needs_attention
+from moorline.results.packet import Packet, Related
+from moorline.results.render.markdown import HOW_TO_SETTLE, claim_lines, code, inline
+
+
+def render(packet: Packet) -> str:
+    ranked = list(enumerate(packet.claims, 1))
+    stale = {claim.id for claim in packet.claims if is_stale(claim)}
+    blocks = ["# Graph Context", "## Best Claims"]
+    blocks += [_claim(rank, claim) for rank, claim in ranked if claim.id not in stale] or ["- None."]
+    if stale:
+        blocks.append("## Needs re-verification")
+        blocks += [_claim(rank, claim) for rank, claim in ranked if claim.id in stale]
+    if any(map(needs_attention, packet.claims)):
+        blocks.append(HOW_TO_SETTLE)
+    blocks += [_related("Components", packet.components, stale), _related("Flows", packet.flows, stale)]
+    notes = [
+        *([f"Judged as of commit {packet.as_of[:7]}."] if packet.as_of else []),
+        *([f"{plural(packet.omitted, 'more claim')} did not fit the budget."] if packet.omitted else []),
+        *packet.notes,
+        *([packet.drift.note] if packet.drift.note else []),
+    ]
+    if notes:
+        blocks.append("\n".join(f"> {inline(note)}" for note in notes))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _claim(rank: int, claim: Result) -> str:
+    return "\n".join([f"### {rank}. {inline(claim.id)}", *claim_lines(claim)])
+
+
+def _related(title: str, related: Sequence[Related], stale: set[str]) -> str:
+    lines = []
+    for rank, each in enumerate(related, 1):
+        line = f"- {rank}. {inline(each.name)}. ID: {code(each.id)}."
+        if each.claims:
+            claims = (code(claim) + (" (stale)" if claim in stale else "") for claim in each.claims)
+            line += f" Supporting claims: {', '.join(claims)}."
+        if each.code_anchor:
+            line += f" Code: {code(each.code_anchor)}."
+        lines.append(line)
+    return "\n".join([f"## Related {title}", *(lines or ["- None."])])

@@ -1,0 +1,92 @@
+"""Results as text for people, and as annotations for a pull request."""
+
+from moorline.base.text import one_line, plural, printable
+from moorline.freshness.verdicts import BROKEN, Status
+from moorline.results.audit import Audit
+from moorline.results.claims import Result, Shown, fails_audit
+from moorline.results.render.markdown import HOW_TO_SETTLE, claim_lines, describe, inline, place
+from moorline.results.writes import Applied, Changed, Outcome
+
+_MOST_LISTED = 50
+_FAILING = BROKEN | {Status.CHANGED, Status.UNREADABLE}
+
+
+def applied(result: Applied, *, dry_run: bool = False) -> str:
+    notable = [claim for claim in result.claims if claim.similar or claim.outcome is Outcome.MATCHED]
+    listed = result.claims if len(result.claims) <= _MOST_LISTED else notable[:_MOST_LISTED]
+    lines = []
+    for claim in listed:
+        outcome = "new" if dry_run and claim.outcome is Outcome.CREATED else claim.outcome
+        lines.append(f"{outcome:9} {claim.id}" + (f" (stored as {claim.matched})" if claim.matched else ""))
+        lines += [f"          {each.relation}? {each.id}: {one_line(each.text[:160])}" for each in claim.similar]
+    if len(notable) > len(listed):
+        lines.append(f"{len(notable) - len(listed):,} more resemble other claims. See --json or `moorline triage`.")
+    counts = ", ".join(plural(count, name[:-1]) for name, count in result.created.items() if count)
+    if dry_run:
+        return "\n".join([*lines, f"Valid. It would add {counts or 'nothing'}."])
+    return "\n".join([*lines, f"Added {counts} in {result.batch}." if result.batch else "Nothing new."])
+
+
+def changed(result: Changed, state: str) -> str:
+    return f"{result.id} {'is' if result.batch else 'was already'} {state}."
+
+
+def audit(result: Audit) -> str:
+    failing = [claim for claim in result.claims if fails_audit(claim)]
+    blocks = ["\n".join([f"### {inline(claim.id)}", *claim_lines(claim)]) for claim in failing]
+    return "\n\n".join([*blocks, *([HOW_TO_SETTLE] if failing else []), _summary(result)])
+
+
+def _summary(result: Audit) -> str:
+    counts = result.counts
+    if result.base:
+        return f"{plural(counts.total, 'claim')} broken since {result.base[:7]}."
+    unchecked = {
+        "partial": counts.partial,
+        "unproven": counts.unproven,
+        "without a baseline": counts.no_baseline,
+        "not code_verified": counts.not_code_verified,
+    }
+    aside = ", ".join(f"{count:,} {name}" for name, count in unchecked.items() if count)
+    return (
+        f"{plural(counts.total, 'claim')}{f' at {result.as_of[:7]}' if result.as_of else ''}: {counts.fresh:,} fresh"
+        f"{f' ({aside})' if aside else ''}, {counts.content:,} changed, {counts.structural:,} structural."
+        + (f" {counts.out_of_scope:,} more were baselined later." if counts.out_of_scope else "")
+    )
+
+
+def annotations(result: Audit) -> str:
+    """GitHub's workflow commands, one for each anchor that fails."""
+    lines = [line for claim in result.claims if fails_audit(claim) for line in _annotations(claim)]
+    return "\n".join([*lines, _summary(result)])
+
+
+def _annotations(claim: Result) -> list[str]:
+    lines = []
+    for anchor in claim.anchors:
+        if anchor.status in _FAILING:
+            file = anchor.moved_to.file if anchor.moved_to and anchor.status is Status.CHANGED else anchor.file
+            title = f"Stale claim {claim.id}"
+            where = {"file": file, "line": anchor.start_line or 1, "endLine": anchor.end_line or 1, "title": title}
+            properties = ",".join(f"{key}={_escaped(str(value), ':,')}" for key, value in where.items())
+            message = [one_line(claim.text), f"{place(anchor)}: {describe(anchor)}", anchor.diff or ""]
+            lines.append(f"::error {properties}::{_escaped(chr(10).join(message).rstrip())}")
+    return lines
+
+
+def _escaped(text: str, also: str = "") -> str:
+    text = printable(text)
+    for character in "%\n" + also:
+        text = text.replace(character, f"%{ord(character):02X}")
+    return text
+
+
+def shown(claim: Shown) -> str:
+    state = claim.state + (f" ({inline(claim.reason)})" if claim.reason else "")
+    lines = [f"# {inline(claim.id)}", *(line for line in claim_lines(claim) if not line.startswith("Review token:"))]
+    lines.append(f"State: {state}. Verdict: {claim.freshness} ({claim.basis}). Trust: {claim.trust:.2g}.")
+    lines += [f"Review token: `{claim.review_token}`.", "", "## History"]
+    for each in claim.history:
+        words = (each.at[:19] + "Z", each.event, inline(each.detail), (each.commit or "")[:7], each.batch)
+        lines.append("- " + " ".join(filter(None, words)))
+    return "\n".join(lines)

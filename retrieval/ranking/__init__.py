@@ -1,0 +1,1 @@
+"""Ranks claims for a query."""

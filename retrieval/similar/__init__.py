@@ -1,0 +1,1 @@
+"""Finds claims that say the same, or the opposite."""

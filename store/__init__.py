@@ -1,0 +1,1 @@
+"""All that is kept in the store's folder. Private."""

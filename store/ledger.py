@@ -1,0 +1,238 @@
+"""The store and its read snapshot, kept in step.
+
+A write commits to the store and then publishes a snapshot stamped with the store's revision and file signature. A read
+compares the signature, which costs no connection. When they differ and the lock is free, the writer died (or the store
+was swapped), and the reader repairs the snapshot; when the lock is taken, that write is not yet acknowledged.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from moorline.base.errors import InputError, StoreError
+from moorline.base.locks import Busy, locked
+from moorline.graph.model import Action, Batch, Claim, Entry, Event, Fact, Record
+from moorline.store.database.store import Store, load_engine
+from moorline.store.snapshot.reader import Manifest, Snapshot, SnapshotDamaged
+from moorline.store.snapshot.segment import seal
+
+if TYPE_CHECKING:
+    from tempfile import TemporaryDirectory
+
+    from moorline.store.database.records import Records
+    from moorline.store.snapshot.vectors import Vectors
+
+
+class Ledger:
+    def __init__(self, folder: Path, timeout: Callable[[], float]) -> None:
+        self.folder = folder
+        self.store = Store(folder)
+        self.snapshot_folder = self.store.snapshot_folder
+        # For file systems whose clocks are too coarse to tell two writes apart.
+        self._unpublished = str(folder / "unpublished")
+        self._timeout = timeout
+        self._latest: Snapshot | None = None
+        self._scratch: TemporaryDirectory[str] | None = None
+
+    def snapshot(self) -> Snapshot:
+        """Holds every acknowledged write. Waits for a writer only when there is no snapshot at all."""
+        if not self.store.exists():
+            return self._empty()
+        snapshot = self._open()
+        if snapshot and self._is_in_step(snapshot):
+            return snapshot
+        try:
+            with self.lock("repairing the snapshot", wait=snapshot is None, needed=False):
+                return self._synchronise()
+        except Busy:
+            if snapshot is None:
+                raise
+            return self._open() or snapshot
+
+    @contextmanager
+    def lock(self, purpose: str, *, wait: bool = True, needed: bool = True) -> Iterator[None]:
+        """Where the folder is read-only there can be no writer, so a lock that is not `needed` is done without."""
+        if not needed and not self.is_writable():
+            yield
+            return
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with locked(self.folder / "write.lock", purpose, self._timeout() if wait else 0):
+                yield
+        except OSError as error:
+            raise StoreError(f"cannot write to {self.folder}: {error.strerror or error}.") from None
+
+    def is_writable(self) -> bool:
+        return os.access(self.folder, os.W_OK)
+
+    @contextmanager
+    def reading(self, purpose: str) -> Iterator["Records"]:
+        """The records themselves, for what the snapshot does not hold. The store must exist."""
+        with self.lock(purpose, needed=False), self.store.reading() as records:
+            yield records
+
+    @contextmanager
+    def writing(self, purpose: str) -> Iterator["Write"]:
+        # Loaded before the lock is taken, so that others do not wait for the imports.
+        import moorline.store.snapshot.publish  # noqa: F401
+
+        load_engine()
+        with self.lock(purpose):
+            yield Write(self, self._synchronise() if self.store.exists() else self._empty())
+
+    def rebuild(self) -> Snapshot:
+        """Make the snapshot anew from the store."""
+        if not self.store.exists():
+            return self.snapshot()
+        with self.lock("rebuilding the snapshot", needed=False):
+            return self._synchronise(afresh=True)
+
+    def close(self) -> None:
+        self._latest = None
+        if self._scratch:
+            self._scratch.cleanup()
+            self._scratch = None
+
+    def _empty(self) -> Snapshot:
+        return Snapshot(self.snapshot_folder, seal(msgspec.msgpack.encode(Manifest("", None, (), 0, 0))))
+
+    def _open(self) -> Snapshot | None:
+        latest = self._latest
+        try:
+            if latest and latest.folder != self.snapshot_folder:
+                return latest if self._has_signature(latest) else Snapshot.open(self.snapshot_folder)
+            self._latest = latest.reopen() if latest else Snapshot.open(self.snapshot_folder)
+        except SnapshotDamaged:
+            self._latest = None
+            return None
+        return self._latest
+
+    def _has_signature(self, snapshot: Snapshot) -> bool:
+        return snapshot.stamp.partition("|")[2] == self.store.signature()
+
+    def _is_in_step(self, snapshot: Snapshot) -> bool:
+        is_scratch = snapshot.folder != self.snapshot_folder
+        return self._has_signature(snapshot) and (is_scratch or not os.path.exists(self._unpublished))
+
+    def _synchronise(self, *, afresh: bool = False, vectors: "Vectors | None" = None) -> Snapshot:
+        """The lock is held."""
+        snapshot = None if afresh else self._open()
+        if snapshot and self._is_in_step(snapshot):
+            return snapshot
+        published = revision_of(snapshot) if snapshot else None
+        with self.store.reading() as records:
+            records.verify()
+            revision = records.revision
+            changed = [] if revision == published else records.entries_changed_since(published or "")
+            if changed is None:
+                snapshot, changed = None, records.entries()
+        return self._publish(snapshot, changed, revision, vectors)
+
+    def _publish(
+        self, previous: Snapshot | None, entries: list[Entry], revision: str, vectors: "Vectors | None"
+    ) -> Snapshot:
+        from moorline.store.snapshot.publish import publish
+
+        stamp = f"{revision}|{self.store.signature()}"
+        try:
+            if not self.is_writable() or (previous and previous.folder != self.snapshot_folder):
+                raise StoreError("read-only")
+            self._latest = publish(self.snapshot_folder, entries, stamp=stamp, previous=previous, vectors=vectors)
+            with suppress(OSError):
+                os.unlink(self._unpublished)
+        except SnapshotDamaged:
+            if previous is None:
+                raise
+            return self._synchronise(afresh=True, vectors=vectors)
+        except StoreError:
+            self._latest = self._publish_in_scratch(previous, entries, stamp, vectors)
+        return self._latest
+
+    def _publish_in_scratch(
+        self, previous: Snapshot | None, entries: list[Entry], stamp: str, vectors: "Vectors | None"
+    ) -> Snapshot:
+        """On a read-only or full disk, this process reads from a snapshot of its own."""
+        from tempfile import TemporaryDirectory
+
+        from moorline.store.snapshot.publish import rebuild
+        from moorline.store.snapshot.vectors import Vectors, text_of
+
+        everything = [*(previous.entries() if previous else ()), *entries]
+        if previous:
+            vectors = vectors if vectors and vectors.model_id == previous.model_id else Vectors(previous.model_id)
+            vectors.borrow(filter(None, (text_of(entry.item) for entry in everything)), previous.segments)
+        self._scratch = self._scratch or TemporaryDirectory(prefix="moorline-", ignore_cleanup_errors=True)
+        return rebuild(Path(self._scratch.name), everything, stamp=stamp, vectors=vectors)
+
+
+class Write:
+    """One turn with the writer's lock. `snapshot` is the store as it stands."""
+
+    def __init__(self, ledger: Ledger, snapshot: Snapshot) -> None:
+        self._ledger = ledger
+        self.snapshot = snapshot
+
+    def commit(self, batch: Batch, facts: Sequence[Fact], vectors: "Vectors | None" = None) -> None:
+        """Store the facts as one batch, all or none."""
+        from moorline.graph.fold import now
+
+        at = now()
+        self.append([Record(fact, at, batch.id) for fact in (batch, *facts)], vectors, _admit)
+
+    def append(
+        self,
+        records: Sequence[Record],
+        vectors: "Vectors | None" = None,
+        admit: Callable[["Records", Sequence[Record]], None] | None = None,
+    ) -> None:
+        ledger = self._ledger
+        with ledger.store.writing() as stored:
+            if admit:
+                admit(stored, records)
+            before = stored.revision
+            Path(ledger._unpublished).touch()
+            stored.append(records)
+            follows = before == revision_of(self.snapshot) and self.snapshot.folder == ledger.snapshot_folder
+            changed = stored.entries_changed_since(before, self.snapshot.rows_of) if follows else None
+            entries, revision = stored.entries() if changed is None else changed, stored.revision
+        self.snapshot = ledger._publish(None if changed is None else self.snapshot, entries, revision, vectors)
+
+    def records(self, *types: str) -> list[Record]:
+        """Of these types, or all."""
+        if not self._ledger.store.exists():
+            return []
+        with self._ledger.store.reading() as stored:
+            return stored.of_type(*types) if types else stored.all()
+
+    def replace(self, records: Sequence[Record], vectors: "Vectors | None" = None) -> None:
+        """Rewrite the store and the snapshot to hold these records and no trace of any other."""
+        Path(self._ledger._unpublished).touch()
+        self._ledger.store.replace(records)
+        self.snapshot = self._ledger._synchronise(afresh=True, vectors=vectors)
+
+
+def revision_of(snapshot: Snapshot) -> str:
+    """The revision of the store that it was made from."""
+    return snapshot.stamp.partition("|")[0]
+
+
+def new_batch(operation: str, title: str | None = None, summary: str | None = None, id: str | None = None) -> Batch:
+    return Batch(id or f"batch.{os.urandom(6).hex()}", operation, title, summary)
+
+
+def _admit(stored: "Records", records: Sequence[Record]) -> None:
+    from moorline.graph.fold import purge_marker
+
+    closed = [record.fact for record in stored.of_type(Action.REVOKE, Action.PURGE) if isinstance(record.fact, Event)]
+    if any(event.action is Action.REVOKE and event.subject == records[0].batch for event in closed):
+        raise InputError(f'batch "{records[0].batch}" was revoked. Use another batch id.')
+    markers = {event.subject for event in closed if event.action is Action.PURGE}
+    claims = [record.fact.id for record in records if markers and isinstance(record.fact, Claim)]
+    if purged := [claim for claim in claims if purge_marker(claim) in markers]:
+        raise InputError(
+            *(f'"{claim}" was purged, so its id cannot be used again. Choose another.' for claim in purged)
+        )

@@ -1,0 +1,1 @@
+"""The memory-mapped copy of the records that reads use."""

@@ -1,0 +1,52 @@
+"""Snapshots of what is only planned, so that similarity and ranking can be asked about it."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import accumulate
+from pathlib import Path
+
+import msgspec
+
+from moorline.graph.model import Entry
+from moorline.store.snapshot.reader import MANIFEST, Manifest, Snapshot, flags_of
+from moorline.store.snapshot.segment import Segment, seal
+from moorline.store.snapshot.segment_writer import write_segment
+from moorline.store.snapshot.vectors import Vectors, text_of
+
+
+class Preview(Snapshot):
+    """These entries laid over a snapshot, or alone. Its manifest has no counts, and names no file."""
+
+    def __init__(self, folder: Path, entries: Sequence[Entry], vectors: Vectors, under: Snapshot | None = None) -> None:
+        super().__init__(folder, seal(msgspec.msgpack.encode(Manifest("", vectors.model_id, (), 0, 0))))
+        hides = [row for entry in entries for row in under.rows_of(entry.id)] if under else []
+        own = [_nameless_segment(folder, entries, vectors, hides)] if entries else []
+        self.segments = (*(under.segments if under else ()), *own)
+        self.bases = tuple(accumulate((segment.rows for segment in self.segments), initial=0))
+        self.flags = flags_of(self.segments)
+
+
+def borrowed(snapshot: Snapshot, entries: Iterable[Entry]) -> Vectors:
+    vectors = Vectors(snapshot.model_id)
+    vectors.borrow(filter(None, (text_of(entry.item) for entry in entries)), snapshot.segments)
+    return vectors
+
+
+def _nameless_segment(folder: Path, entries: Sequence[Entry], vectors: Vectors, hides: list[int]) -> Segment:
+    """Deleted as soon as it is mapped. Should we be killed before that, any write or purge sweeps up this name."""
+    while os.access(folder, os.W_OK):
+        path = folder / f".{MANIFEST}.{os.urandom(8).hex()}.preview"
+        try:
+            # A writer may sweep it up too soon.
+            with suppress(FileNotFoundError):
+                write_segment(path, entries, vectors, hides)
+                return Segment(path)
+        finally:
+            with suppress(OSError):
+                path.unlink()
+    with tempfile.TemporaryDirectory(prefix="moorline-", ignore_cleanup_errors=True) as scratch:
+        path = Path(scratch, "preview")
+        write_segment(path, entries, vectors, hides)
+        return Segment(path)

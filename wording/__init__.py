@@ -1,0 +1,1 @@
+"""English: terms, synonyms, numbers and negations. Private."""
