@@ -1,4 +1,4 @@
-"""Measures Moorline on a real repository, each figure beside its floor and its target. See docs/performance.md."""
+"""Measures Moorline on a real repository, each figure beside its floor and its target. See bench/README.md."""
 
 import argparse
 import sys

@@ -1,6 +1,6 @@
 """Scores ranking on labelled graphs, beside BM25 alone and embeddings alone: `python -m bench.relevance FOLDER`.
 
-FOLDER holds a folder for each graph, as docs/retrieval.md describes.
+FOLDER holds a folder for each graph, as bench/README.md describes.
 """
 
 import argparse

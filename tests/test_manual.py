@@ -8,6 +8,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -25,6 +26,7 @@ pytestmark = pytest.mark.usefixtures("model")
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
+PAGES |= {f"{path.parent.name}/README.md": path for path in sorted(ROOT.glob("[a-z]*/README.md"))}
 
 
 def page(name):
@@ -180,6 +182,15 @@ def test_the_librarys_public_surface_is_the_listed_one():
     assert {spans(row[0])[0] for row in rows("library.md", "Method")} == methods
     for values in (moorline.Status, moorline.Freshness, moorline.Basis):
         assert all(f"`{value}`" in page("concepts.md") for value in values)
+
+
+def test_the_code_map_has_the_import_contracts_tiers():
+    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"]
+    tiers = {}
+    for tier, layer in enumerate(reversed(contracts[0]["layers"][1:]), 1):
+        for name in layer.split(" | "):
+            tiers["api/" if name.startswith("_") else f"{name}/"] = str(tier)
+    assert {spans(folder)[0]: tier for tier, folder, *_ in rows("architecture.md", "Tier")} == tiers
 
 
 @pytest.mark.parametrize("name", PAGES)

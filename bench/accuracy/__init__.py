@@ -1,1 +1,1 @@
-"""How often verdicts are wrong. docs/accuracy.md gives the method."""
+"""How often verdicts are wrong. bench/README.md gives the method."""

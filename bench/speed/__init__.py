@@ -1,1 +1,1 @@
-"""The harness behind `python -m bench`. docs/performance.md gives its method."""
+"""The harness behind `python -m bench`. bench/README.md gives its method."""

@@ -1,4 +1,4 @@
-"""How well each row of a snapshot answers a query. docs/retrieval.md gives what each step is worth."""
+"""How well each row of a snapshot answers a query. bench/README.md gives what each step is worth."""
 
 import math
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""One immutable file of a snapshot, read through a memory map. See docs/retrieval.md for the format."""
+"""One immutable file of a snapshot, read through a memory map. See store/README.md for the format."""
 
 import mmap
 import os
