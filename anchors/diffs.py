@@ -22,6 +22,18 @@ _SMALL_HUNK = 2
 _EXACT_UP_TO = 1500
 
 
+class _Hunk(NamedTuple):
+    removed: list[Line]
+    added: list[Line]
+
+
+class _RealChanges(NamedTuple):
+    """The lines of each side on which canonical tokens differ."""
+
+    old_lines: set[int]
+    new_lines: set[int]
+
+
 class Question(NamedTuple):
     target: Target
     # The baseline's text, for when the old file is not to be had; and whether that text is all of it.
@@ -46,12 +58,12 @@ class Differences(NamedTuple):
 
 
 def small_diff(old: Sequence[str], new: Sequence[str]) -> str | None:
-    """Of texts that differ in one line, or by one run added or removed, which must then be the real change."""
+    """A diff that needs no parser: if just one line differs, or one run was added or removed, that is the change."""
     before, after = _numbered(old), _numbered(new)
     start, old_end, new_end = _differing([text for _, text in before], [text for _, text in after])
     if start == old_end == new_end or (min(old_end, new_end) > start and max(old_end, new_end) - start > 1):
         return None
-    return _render([(before[start:old_end], after[start:new_end])])
+    return _render([_Hunk(before[start:old_end], after[start:new_end])])
 
 
 def _rebuilt(question: Question, document: Document) -> Document | None:
@@ -68,21 +80,27 @@ def _answer(question: Question, earlier: Document | None, document: Document) ->
     if not isinstance(new, Span):
         return None
     after = _lines(new.texts)
-    if earlier and isinstance(old, Span):
-        real = None
-        if earlier.syntax and document.syntax:
-            real = _really_changed(earlier.syntax.trace(old.target.path), document.syntax.trace(new.target.path))
-        return _render(_hunks(_lines(old.texts), after, real))
+    if earlier is None or not isinstance(old, Span):
+        return _from_stored_text(question, after)
+    real = None
+    if earlier.syntax and document.syntax:
+        real = _really_changed(earlier.syntax.trace(old.target.path), document.syntax.trace(new.target.path))
+    return _render(_hunks(_lines(old.texts), after, real))
+
+
+def _from_stored_text(question: Question, after: list[Line]) -> str | None:
     before = _numbered(question.texts)
+    if not before:
+        return None
     hunks = _hunks(before, after, None)
-    # What follows the end of a capped text only seems new.
-    if hunks and not question.whole and hunks[-1][1][-1:] == after[-1:] and len(after) > len(before):
+    if hunks and not question.whole and len(after) > len(before) and hunks[-1].added[-1:] == after[-1:]:
+        # What follows the end of a capped text only seems new.
         hunks.pop()
-    return _render(hunks) if before else None
+    return _render(hunks)
 
 
 def _lines(texts: Sequence[tuple[int, str]]) -> list[Line]:
-    """Less each definition's own indentation."""
+    """The lines of each definition, redacted and without its own indentation."""
     numbered = []
     for first, text in texts:
         lines = redact(text, keep_lines=True).removesuffix("\n").split("\n")
@@ -116,9 +134,8 @@ def _edits(old: Sequence[_Element], new: Sequence[_Element]) -> list[tuple[slice
     ]
 
 
-def _really_changed(old: list[Token], new: list[Token]) -> tuple[set[int], set[int]]:
-    """The lines of each side on which canonical tokens differ."""
-    lines: tuple[set[int], set[int]] = (set(), set())
+def _really_changed(old: list[Token], new: list[Token]) -> _RealChanges:
+    lines = _RealChanges(set(), set())
     for edit in _edits([token[0] for token in old], [token[0] for token in new]):
         for tokens, part, changed in zip((old, new), edit, lines, strict=True):
             changed.update(line for _, first, last in tokens[part] for line in range(first, last + 1))
@@ -128,38 +145,58 @@ def _really_changed(old: list[Token], new: list[Token]) -> tuple[set[int], set[i
     return lines
 
 
-_Hunk = tuple[list[Line], list[Line]]
-
-
-def _hunks(old: list[Line], new: list[Line], real: tuple[set[int], set[int]] | None) -> list[_Hunk]:
-    hunks = [(old[gone], new[come]) for gone, come in _edits([text for _, text in old], [text for _, text in new])]
+def _hunks(old: list[Line], new: list[Line], real: _RealChanges | None) -> list[_Hunk]:
+    edits = _edits([text for _, text in old], [text for _, text in new])
+    hunks = [_Hunk(old[removed], new[added]) for removed, added in edits]
     if real is None:
         return hunks
-    kept = []
-    for gone, come in hunks:
-        only = [line for line in gone if line[0] in real[0]], [line for line in come if line[0] in real[1]]
-        if any(only):
-            # A line without its counterpart would read as an addition or a removal.
-            kept.append((gone, come) if not all(only) and max(len(gone), len(come)) <= _SMALL_HUNK else only)
-    return kept or hunks
+    narrowed = [_narrowed(hunk, real) for hunk in hunks]
+    return [hunk for hunk in narrowed if hunk.removed or hunk.added] or hunks
+
+
+def _narrowed(hunk: _Hunk, real: _RealChanges) -> _Hunk:
+    """The hunk without the lines that were only reformatted."""
+    removed = [line for line in hunk.removed if line[0] in real.old_lines]
+    added = [line for line in hunk.added if line[0] in real.new_lines]
+    is_one_sided = bool(removed) != bool(added)
+    if is_one_sided and max(len(hunk.removed), len(hunk.added)) <= _SMALL_HUNK:
+        # A line without its counterpart would read as an addition or a removal.
+        return hunk
+    return _Hunk(removed, added)
 
 
 def _render(hunks: list[_Hunk]) -> str | None:
     """When it is too long, the longest runs are cut first, so that each hunk still shows both sides."""
     sizes = [len(side) for hunk in hunks for side in hunk]
-    fitting = (most for most in range(MOST_LINES, 1, -1) if sum(min(size, most) for size in sizes) <= MOST_LINES)
-    most, shown = next(fitting, 2), 0
+    longest_run = _longest_run_that_fits(sizes)
     lines: list[str] = []
-    for gone, come in hunks:
-        column = _differing(gone[0][1], come[0][1])[0] if gone and come else 0
-        hunk = [sign + _clipped(text, column) for sign, side in (("-", gone), ("+", come)) for _, text in side[:most]]
-        if shown + len(hunk) > MOST_LINES:
+    shown = 0
+    for hunk in hunks:
+        signed = _signed(hunk, longest_run)
+        if shown + len(signed) > MOST_LINES:
             break
-        lines += ["...", *hunk] if lines else hunk
-        shown += len(hunk)
-    if left := sum(sizes) - shown:
-        lines.append(f"... and {plural(left, 'more line')}")
+        if lines:
+            lines.append("...")
+        lines += signed
+        shown += len(signed)
+    if shown < sum(sizes):
+        lines.append(f"... and {plural(sum(sizes) - shown, 'more line')}")
     return "\n".join(lines) or None
+
+
+def _longest_run_that_fits(sizes: list[int]) -> int:
+    for longest in range(MOST_LINES, 2, -1):
+        if sum(min(size, longest) for size in sizes) <= MOST_LINES:
+            return longest
+    return 2
+
+
+def _signed(hunk: _Hunk, longest_run: int) -> list[str]:
+    """Its lines behind a minus or a plus. Long ones are clipped round the first column that differs."""
+    column = _differing(hunk.removed[0][1], hunk.added[0][1])[0] if hunk.removed and hunk.added else 0
+    removed = ["-" + _clipped(text, column) for _, text in hunk.removed[:longest_run]]
+    added = ["+" + _clipped(text, column) for _, text in hunk.added[:longest_run]]
+    return removed + added
 
 
 def _clipped(text: str, column: int) -> str:

@@ -59,13 +59,21 @@ class Names:
         candidates = self._by_last_piece.get(pieces[-1], [])
         if segments in candidates:
             return [segments]
-        candidates = [path for path in candidates if all(segment in path for segment in quoted)]
+        candidates = [path for path in candidates if set(quoted) <= set(path)]
         full = [path for path in candidates if _pieces(path) == pieces]
         if full:
             return full
-        trailing = [path for path in candidates if any(_pieces(path[at:]) == pieces for at in range(1, len(path)))]
-        # A class's name means the class, which holds its constructor.
-        return [path for path in trailing if path[:-1] not in trailing]
+        return _outermost([path for path in candidates if _ends_with(path, pieces)])
+
+
+def _outermost(paths: list[SymbolPath]) -> list[SymbolPath]:
+    """A class's name means the class, and not the constructor of the same name that it holds."""
+    return [path for path in paths if path[:-1] not in paths]
+
+
+def _ends_with(path: SymbolPath, pieces: list[str]) -> bool:
+    """Whether the pieces spell the path without one or more of its containers."""
+    return any(_pieces(path[at:]) == pieces for at in range(1, len(path)))
 
 
 def _split(written: str) -> tuple[SymbolPath, SymbolPath]:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 # A file's path and bytes, from any tree.
 Version = tuple[str, bytes]
+# What one version of a file has answered so far. None is a target that it lacks.
+_KnownSpans = dict[Target, Span | Unreadable | None]
 _KEPT_BYTES = 256 * limits.MB
 _FILES_WORTH_A_BAR = 200
 _FILES_AT_ONCE = 2000
@@ -78,7 +80,7 @@ class Resolver:
         self._contents: dict[str, Content] = {}
         self._kept = 0
         self._hashes: dict[str, str | None] = {}
-        self._spans: dict[tuple[str, str], dict[Target, Span | Unreadable | None]] = {}
+        self._spans: dict[tuple[str, str], _KnownSpans] = {}
 
     def read(self, file: str) -> Content:
         if (content := self._contents.get(file)) is None:
@@ -101,9 +103,9 @@ class Resolver:
     def expect(self, files: Iterable[str]) -> None:
         """Say that these files will soon be asked about."""
         if self._executor is None and any(detect(file) and self.file_hash(file) for file in files):
-            from moorline.anchors.parse.pool import start_early
+            from moorline.anchors.parse.pool import parsers
 
-            start_early()
+            parsers.start_early()
 
     def resolve(self, jobs: "Mapping[str, Job[Reading]]", label: str) -> "dict[str, Reading | Unreadable]":
         """Ask one question of each file, for a verdict or a baseline."""
@@ -112,7 +114,7 @@ class Resolver:
         tasks = [(file, data, jobs[file]) for file, data in self.versions(jobs)]
         readings = run_all(tasks, self._executor, self._progress(label, len(tasks)))
         self.counts.parses += sum(job.parses for _, _, job in tasks)
-        self.counts.hashes += sum(each.hashes for each in readings if not isinstance(each, Unreadable))
+        self.counts.hashes += sum(reading.hashes for reading in readings if not isinstance(reading, Unreadable))
         answers = dict(zip((task[0] for task in tasks), readings, strict=True))
         return {file: answers.get(file) or Unreadable("it changed while it was being read") for file in jobs}
 
@@ -125,19 +127,28 @@ class Resolver:
 
     def spans(self, asked: Sequence[tuple[Version, Iterable[Target]]]) -> list[dict[Target, Span | Unreadable]]:
         """For each version of a file, those of the targets that it has, or that it cannot be told to lack."""
+        questions = [(version, list(targets)) for version, targets in asked]
+        memories = [self._spans.setdefault((file, digest(data)), {}) for (file, data), _ in questions]
+        self._learn(questions, memories)
+        return [
+            {target: span for target in targets if (span := known[target])}
+            for (_, targets), known in zip(questions, memories, strict=True)
+        ]
+
+    def _learn(self, questions: list[tuple[Version, list[Target]]], memories: list[_KnownSpans]) -> None:
+        """Add to each version's memory the targets that it has not been asked about."""
         from moorline.anchors.parse.jobs import Check, Probe
 
-        wanted = [(self._spans.setdefault((file, digest(data)), {}), list(each)) for (file, data), each in asked]
         tasks, pending = [], []
-        for (version, _), (known, targets) in zip(asked, wanted, strict=True):
-            if unknown := [target for target in dict.fromkeys(targets) if target not in known]:
+        for (version, targets), known in zip(questions, memories, strict=True):
+            unknown = [target for target in dict.fromkeys(targets) if target not in known]
+            if unknown:
                 tasks.append((*version, Check(tuple(map(Probe, unknown)))))
                 pending.append((known, unknown))
         for (known, unknown), reading in zip(pending, self.search(tasks), strict=True):
             findings = [reading] * len(unknown) if isinstance(reading, Unreadable) else reading.findings
             for target, found in zip(unknown, findings, strict=True):
                 known[target] = found if isinstance(found, (Span, Unreadable)) else None
-        return [{target: span for target in targets if (span := known[target])} for known, targets in wanted]
 
     def _progress(self, label: str, total: int) -> Callable[[int], None] | None:
         return (lambda done: self._reporter.progress(label, done, total)) if total >= _FILES_WORTH_A_BAR else None

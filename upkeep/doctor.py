@@ -7,8 +7,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from moorline.anchors.parse import pool
 from moorline.anchors.parse.jobs import Survey
+from moorline.anchors.parse.pool import parsers
 from moorline.base.errors import MoorlineError
 from moorline.base.text import plural
 from moorline.git.tree import Unreadable
@@ -124,7 +124,7 @@ def _grammars(workspace: Workspace, fix: bool) -> _Outcome:
             load.query(language)
         except Exception as error:
             broken.append(f"{language} ({error})")
-    if isinstance(answer := pool.run("probe.py", b"probe = 1\n", Survey()), Unreadable):
+    if isinstance(answer := parsers.run("probe.py", b"probe = 1\n", Survey()), Unreadable):
         broken.append(f"the parser process ({answer.reason})")
     if broken:
         return Level.ERROR, f"cannot load {', '.join(broken)}. Reinstall Moorline."

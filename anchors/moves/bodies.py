@@ -77,30 +77,29 @@ class BodyFinder:
         self._gained: dict[tuple[Delta, str | None], dict[str, tuple[set[str], bool]]] = {}
 
     def at_home(self, sought: Sequence[Sought]) -> dict[Sought, tuple[str, Span]]:
-        return self._find({each: {_home(each): None} for each in sought}, short=True)
+        return self._find({symbol: {_home(symbol): None} for symbol in sought}, at_home=True)
 
     def elsewhere(self, sought: Sequence[Sought]) -> dict[Sought, tuple[str, Span]]:
-        return self._find({each: self._likely_files(each, each.delta) for each in sought if each.delta}, short=False)
+        likely = {symbol: self._likely_files(symbol, symbol.delta) for symbol in sought if symbol.delta}
+        return self._find(likely, at_home=False)
 
-    def _find(self, files: dict[Sought, _Files], *, short: bool) -> dict[Sought, tuple[str, Span]]:
-        """A one-line body such as `= 3` matches by chance, so it counts only if `short` or under the same name."""
+    def _find(self, files: dict[Sought, _Files], *, at_home: bool) -> dict[Sought, tuple[str, Span]]:
         spans = self._search(files)
         found = {}
-        for each, own in files.items():
-            name = each.target.path[-1]
-            hits = [(file, span) for file in own for span in spans.get(file, ()) if span.body == each.body]
-            for file, span in sorted(hits, key=lambda hit: hit[1].target.path[-1] != name):
-                telling = short or span.start_line != span.end_line or span.target.path[-1] == name
-                if telling and span.target != each.target and not self._existed(each.delta, file, span.target):
-                    found[each] = (file, span)
+        for symbol, likely in files.items():
+            hits = [(file, span) for file in likely for span in spans.get(file, ()) if span.body == symbol.body]
+            hits.sort(key=lambda hit: not _has_same_name(hit[1], symbol))
+            for file, span in hits:
+                if (at_home or _is_telling(span, symbol)) and self._is_new(symbol, file, span.target):
+                    found[symbol] = (file, span)
                     break
         return found
 
     def _search(self, files: dict[Sought, _Files]) -> dict[str, list[Span]]:
         by_file: dict[str, dict[Sought, set[str] | None]] = {}
-        for each, own in files.items():
-            for file, gained in own.items():
-                by_file.setdefault(file, {})[each] = gained
+        for symbol, likely in files.items():
+            for file, gained in likely.items():
+                by_file.setdefault(file, {})[symbol] = gained
         spans = {}
         for batch in self._budget.batches(by_file):
             tasks = [(file, data, _job(by_file[file])) for file, data in self._resolver.versions(batch)]
@@ -124,10 +123,24 @@ class BodyFinder:
             if (_has(words, sought.words) if sought.words else is_new) and file != _home(sought)
         }
 
-    def _existed(self, delta: Delta | None, file: str, target: Target) -> bool:
-        old = delta.origins.get(file, file) if delta else file
-        data = delta.before.read(old) if delta else None
-        return isinstance(data, bytes) and bool(self._resolver.spans([((old, data), [target])])[0])
+    def _is_new(self, sought: Sought, file: str, target: Target) -> bool:
+        """Whether this is another name, and one that the file did not have at the baseline."""
+        if target == sought.target:
+            return False
+        if sought.delta is None:
+            return True
+        old_file = sought.delta.origins.get(file, file)
+        data = sought.delta.before.read(old_file)
+        return not isinstance(data, bytes) or not self._resolver.spans([((old_file, data), [target])])[0]
+
+
+def _has_same_name(span: Span, sought: Sought) -> bool:
+    return span.target.path[-1] == sought.target.path[-1]
+
+
+def _is_telling(span: Span, sought: Sought) -> bool:
+    """A one-line body such as `= 3` matches by chance, unless it keeps its name."""
+    return span.start_line != span.end_line or _has_same_name(span, sought)
 
 
 def _home(sought: Sought) -> str:
@@ -136,8 +149,9 @@ def _home(sought: Sought) -> str:
 
 def _job(sought: Mapping[Sought, set[str] | None]) -> Bodies:
     # Those of one baseline commit share a set.
-    gained = {each.delta: words for each, words in sought.items() if words is not None}
-    bodies, clues = frozenset(each.body for each in sought), frozenset(each.words for each in sought)
+    gained = {symbol.delta: words for symbol, words in sought.items() if words is not None}
+    bodies = frozenset(symbol.body for symbol in sought)
+    clues = frozenset(symbol.words for symbol in sought)
     return Bodies(bodies, clues, set().union(*gained.values()) if gained else None)
 
 

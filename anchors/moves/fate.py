@@ -30,28 +30,55 @@ class Sightings(NamedTuple):
     # Those that now hold what could be the code after an edit, so that an exact copy elsewhere proves nothing.
     lookalikes: Collection[str] = ()
 
+    def successor(self, file: str) -> str:
+        return self.renames.get(file, file)
 
-def decide(seen: Sightings) -> tuple[Fate, str] | None:
-    successors = {file: seen.renames.get(file, file) for file in seen.before}
-    old_places = {*successors, *successors.values()}
-    new = [file for file in seen.now if file not in old_places]
-    exact = [file for file in new if seen.now[file] == seen.fingerprint]
-    # A namesake that left its place may be what turned up elsewhere.
-    strays = [file for file, successor in successors.items() if successor not in seen.now]
-    stray_copies = [file for file in strays if seen.before[file] in (seen.fingerprint, None)]
+    def arrivals(self) -> list[str]:
+        """The files that define it now, and did not at the baseline under any name."""
+        old_places = {*self.before, *map(self.successor, self.before)}
+        return [file for file in self.now if file not in old_places]
 
-    if seen.renamed in new:
-        assert seen.renamed
-        if seen.renamed not in exact:
-            return Fate.EDITED, seen.renamed
-        twins_differ = any(
-            successors[twin] != twin and seen.now.get(successors[twin]) != seen.fingerprint for twin in seen.twins
-        )
-        unsure = twins_differ or any(twin in strays for twin in seen.twins) or len(exact) > 1 + len(stray_copies)
-        return Fate.AMBIGUOUS if unsure else Fate.MOVED, seen.renamed
+    def exact_arrivals(self) -> list[str]:
+        return [file for file in self.arrivals() if self.now[file] == self.fingerprint]
+
+    def strays(self) -> list[str]:
+        """The files that have lost a namesake, which may be what turned up elsewhere."""
+        return [file for file in self.before if self.successor(file) not in self.now]
+
+    def stray_copies(self) -> list[str]:
+        return [file for file in self.strays() if self.before[file] in (self.fingerprint, None)]
+
+
+def decide(namesakes: Sightings) -> tuple[Fate, str] | None:
+    """What became of the code, and the file that has it or is likeliest to. None if it is simply gone."""
+    arrivals, exact = namesakes.arrivals(), namesakes.exact_arrivals()
+    if namesakes.renamed is not None and namesakes.renamed in arrivals:
+        return _fate_in_renamed_file(namesakes, namesakes.renamed), namesakes.renamed
     if exact:
-        rivals = len(exact) > 1 or stray_copies or any(file in seen.lookalikes for file in new)
-        return Fate.AMBIGUOUS if rivals else Fate.MOVED, exact[0]
-    if new:
-        return Fate.EDITED if len(new) == 1 and not strays else Fate.AMBIGUOUS, new[0]
+        has_lookalike = not set(arrivals).isdisjoint(namesakes.lookalikes)
+        has_rival = len(exact) > 1 or namesakes.stray_copies() or has_lookalike
+        return Fate.AMBIGUOUS if has_rival else Fate.MOVED, exact[0]
+    if len(arrivals) == 1 and not namesakes.strays():
+        return Fate.EDITED, arrivals[0]
+    if arrivals:
+        return Fate.AMBIGUOUS, arrivals[0]
     return None
+
+
+def _fate_in_renamed_file(namesakes: Sightings, renamed: str) -> Fate:
+    exact = namesakes.exact_arrivals()
+    if renamed not in exact:
+        return Fate.EDITED
+    if len(exact) > 1 + len(namesakes.stray_copies()):
+        return Fate.AMBIGUOUS
+    if any(_may_be_mistaken(namesakes, twin) for twin in namesakes.twins):
+        return Fate.AMBIGUOUS
+    return Fate.MOVED
+
+
+def _may_be_mistaken(namesakes: Sightings, twin: str) -> bool:
+    """Git may have paired the twins the wrong way round, which matters if the other one's code is gone or changed."""
+    successor = namesakes.successor(twin)
+    if successor not in namesakes.now:
+        return True
+    return successor != twin and namesakes.now[successor] != namesakes.fingerprint

@@ -2,9 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 
-from moorline.anchors.resolver import Budget, Resolver
+from moorline.anchors.resolver import Budget, Resolver, Version
 from moorline.anchors.span import Span, Target
 from moorline.base.text import decode
 from moorline.git.tree import Content
@@ -27,12 +27,10 @@ def find_places(
     places: Places = {target: {} for target in targets}
     clues = _Clues(targets)
     for batch in budget.batches(files if targets else ()):
-        versions = [(file, data) for file in batch if clues.may_be_in(file) and isinstance(data := read(file), bytes)]
-        asked = [(version, likely) for version in versions if (likely := clues.likely(*version))]
-        for ((file, _), _), found in zip(asked, resolver.spans(asked), strict=True):
-            for target, span in found.items():
-                if isinstance(span, Span):
-                    places[target][file] = span
+        versions = _versions(read, filter(clues.may_be_in, batch))
+        asked = [(version, clues.likely(*version)) for version in versions]
+        for file, span in _spans(resolver, asked):
+            places[span.target][file] = span
     return places
 
 
@@ -42,11 +40,18 @@ def whole_files(
     """Each file's own span."""
     spans: dict[str, Span] = {}
     for batch in budget.batches(files):
-        asked = [((file, data), [Target()]) for file in batch if isinstance(data := read(file), bytes)]
-        for ((file, _), _), found in zip(asked, resolver.spans(asked), strict=True):
-            if isinstance(span := found.get(Target()), Span):
-                spans[file] = span
+        spans.update(_spans(resolver, [(version, [Target()]) for version in _versions(read, batch)]))
     return spans
+
+
+def _versions(read: Callable[[str], Content], files: Iterable[str]) -> list[Version]:
+    return [(file, data) for file in files if isinstance(data := read(file), bytes)]
+
+
+def _spans(resolver: Resolver, asked: list[tuple[Version, list[Target]]]) -> Iterator[tuple[str, Span]]:
+    asked = [(version, targets) for version, targets in asked if targets]
+    for ((file, _), _), found in zip(asked, resolver.spans(asked), strict=True):
+        yield from ((file, span) for span in found.values() if isinstance(span, Span))
 
 
 def suffix_of(file: str) -> str:

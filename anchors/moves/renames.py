@@ -1,27 +1,29 @@
 """Which files differ between a baseline's commit and the tree being judged, and which were renamed."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from moorline.anchors.moves.places import suffix_of
 from moorline.anchors.resolver import Resolver
+from moorline.git.history import Change
 from moorline.git.repository import Repository
-from moorline.git.tree import NoFile
+from moorline.git.tree import Content, NoFile
 
 _MOST_UNCOMMITTED = 5000
+_LEAST_SHARE = 0.5
 
 
 class Delta:
     """From `commit`, which this clone has, to the resolver's tree."""
 
     def __init__(self, repository: Repository, commit: str, uncommitted: "Uncommitted") -> None:
-        history, tip = repository.history(), uncommitted.resolver.tree.commit
-        assert history
+        changes = _committed_changes(repository, commit, uncommitted.resolver.tree.commit)
         self.before = repository.tree_at(commit)
-        changes = history.changes(commit, tip, renames=True) if tip and tip != commit else []
-        self.old_files = sorted({change.old for change in changes if change.old} | uncommitted.files)
-        self.new_files = sorted({change.new for change in changes if change.new} | uncommitted.files)
-        self._committed = {old: new for old, new in changes if old and new and old != new}
+        self.old_files = sorted({old for old, _ in changes if old} | uncommitted.files)
+        self.new_files = sorted({new for _, new in changes if new} | uncommitted.files)
+        self._committed = _renames_among(changes)
         self._uncommitted = uncommitted
 
     @cached_property
@@ -59,18 +61,39 @@ class Uncommitted:
             for file, data in self.resolver.versions(sorted(self.files))
             if head.read(file) is NoFile.MISSING
         }
-        holders: dict[int, list[str]] = {}
-        for file, lines in added.items():
-            for line in lines:
-                holders.setdefault(line, []).append(file)
-        pairs = []
-        for old in deleted:
-            lines = _lines(data) if isinstance(data := head.read(old), bytes) else set()
-            for new, shared in Counter(file for line in lines for file in holders.get(line, ())).items():
-                share = shared / max(len(lines), len(added[new]))
-                if share >= 0.5:
-                    pairs.append((-share, -_likeness(old, new), old, new))
-        return _best_pairs(pairs)
+        return _best_pairs(_similar_pairs({file: head.read(file) for file in deleted}, added))
+
+
+class _Pair(NamedTuple):
+    """A deleted file and an added one that may be the same."""
+
+    old: str
+    new: str
+    share_of_lines: float
+
+
+def _committed_changes(repository: Repository, commit: str, tip: str | None) -> list[Change]:
+    history = repository.history()
+    assert history
+    return history.changes(commit, tip, renames=True) if tip and tip != commit else []
+
+
+def _renames_among(changes: list[Change]) -> dict[str, str]:
+    return {old: new for old, new in changes if old and new and old != new}
+
+
+def _similar_pairs(deleted: dict[str, Content], added: dict[str, set[int]]) -> Iterator[_Pair]:
+    holders: dict[int, list[str]] = {}
+    for file, lines in added.items():
+        for line in lines:
+            holders.setdefault(line, []).append(file)
+    for old, data in deleted.items():
+        lines = _lines(data) if isinstance(data, bytes) else set()
+        shared_lines = Counter(file for line in lines for file in holders.get(line, ()))
+        for new, count in shared_lines.items():
+            share = count / max(len(lines), len(added[new]))
+            if share >= _LEAST_SHARE:
+                yield _Pair(old, new, share)
 
 
 def _lines(data: bytes) -> set[int]:
@@ -84,10 +107,10 @@ def _likeness(old: str, new: str) -> int:
     return 2 * same + (suffix_of(old) == suffix_of(new))
 
 
-def _best_pairs(pairs: list[tuple[float, int, str, str]]) -> dict[str, str]:
+def _best_pairs(pairs: Iterable[_Pair]) -> dict[str, str]:
     renames: dict[str, str] = {}
     taken: set[str] = set()
-    for *_, old, new in sorted(pairs):
+    for old, new, _ in sorted(pairs, key=lambda pair: (-pair.share_of_lines, -_likeness(pair.old, pair.new), pair)):
         if old not in renames and new not in taken:
             renames[old] = new
             taken.add(new)

@@ -12,8 +12,8 @@ from tree_sitter import Node, Parser
 from bench.speed.progress import BenchError, say
 from bench.speed.source import git
 from moorline.anchors.names import display
-from moorline.anchors.parse import pool
 from moorline.anchors.parse.jobs import Survey
+from moorline.anchors.parse.pool import parsers, run_all
 from moorline.anchors.span import Span
 from moorline.grammars.detect import detect
 from moorline.grammars.load import grammar, rules
@@ -67,12 +67,12 @@ def survey(root: Path, enough: int, under: str = "") -> list[Symbol]:
     found: list[Symbol] = []
     for start in range(0, len(files), _FILES_AT_ONCE):
         tasks = [(file, (root / file).read_bytes(), Survey()) for file in files[start : start + _FILES_AT_ONCE]]
-        for (file, data, _), spans in zip(tasks, pool.run_all(tasks), strict=True):
+        for (file, data, _), spans in zip(tasks, run_all(tasks), strict=True):
             if isinstance(spans, list) and spans and len(found) < enough:
                 found += _symbols(file, data, spans)
         if len(found) >= enough:
             break
-    pool.stop_idle()
+    parsers.stop_idle()
     if not any(symbol.is_function for symbol in found):
         raise BenchError("found no functions to make claims about")
     return found

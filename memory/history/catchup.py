@@ -1,6 +1,7 @@
 """Walks the commits since the pin and journals what they did to anchors. It never changes a claim or a baseline."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -8,12 +9,13 @@ from msgspec import Struct
 from moorline.anchors.resolver import Budget, OutOfBudget
 from moorline.base.errors import StoreError
 from moorline.base.locks import Busy, locked
-from moorline.git.history import History
-from moorline.memory.history.drift import drift
+from moorline.git.history import Commit, History
+from moorline.git.repository import Repository
+from moorline.memory.history.drift import Drift, drift
 from moorline.memory.history.tracking import Tracker
 from moorline.memory.workspace import Workspace
 from moorline.results.status import DriftState
-from moorline.store.journal import AnchorEvent, EventKind, JournalError, Marker
+from moorline.store.journal import AnchorEvent, EventKind, Journal, JournalError, Marker
 
 if TYPE_CHECKING:
     from moorline.freshness.cause import Trail
@@ -30,36 +32,51 @@ class CaughtUp(Struct, frozen=True):
     # False if the budget ran out, or another catch-up was running and this one would not wait.
     complete: bool = True
 
+    def then(self, later: "CaughtUp") -> "CaughtUp":
+        return CaughtUp(self.commits + later.commits, self.events + later.events, later.pin, later.complete)
+
 
 def catch_up(
     workspace: Workspace, *, since: str | None = None, wait: bool = True, seconds: float | None = None
 ) -> CaughtUp:
     repository = workspace.repository
     start = repository.resolve_when(since) if since is not None else None
-    history = repository.history() if repository.head().commit else None
+    history = _history_with_commits(repository)
     if history is None:
         return CaughtUp()
     timeout = workspace.settings().store.lock_timeout_s if wait else 0
-    commits = events = 0
+    total = CaughtUp()
     budget = Budget(seconds)
+    must_rewind = since is not None
     try:
         repository.store_dir.mkdir(parents=True, exist_ok=True)
         while True:
             with locked(repository.store_dir / "catch-up.lock", "catch-up", timeout):
-                if since is not None:
+                if must_rewind:
                     _rewind(workspace, history, start)
-                    since = None
-                done = _one_pass(workspace, history, budget)
-            commits, events = commits + done.commits, events + done.events
-            # A hook that fired meanwhile found the lock taken and left its commit to us.
-            if not done.complete or repository.head().commit in (done.pin, None):
-                return CaughtUp(commits, events, done.pin, done.complete)
+                    must_rewind = False
+                total = total.then(_one_pass(workspace, history, budget))
+            if not _has_more_to_do(repository, total):
+                return total
     except Busy:
         if wait:
             raise
-        return CaughtUp(commits, events, complete=False)
+        return CaughtUp(total.commits, total.events, complete=False)
     except OSError as error:
-        raise StoreError(f"cannot write to {repository.store_dir}: {error.strerror or error}.") from None
+        raise _cannot_write(repository, error) from None
+
+
+def _history_with_commits(repository: Repository) -> History | None:
+    return repository.history() if repository.head().commit else None
+
+
+def _has_more_to_do(repository: Repository, done: CaughtUp) -> bool:
+    # A hook that fired meanwhile found the lock taken and left its commit to us.
+    return done.complete and repository.head().commit not in (done.pin, None)
+
+
+def _cannot_write(repository: Repository, error: OSError) -> StoreError:
+    return StoreError(f"cannot write to {repository.store_dir}: {error.strerror or error}.")
 
 
 def _rewind(workspace: Workspace, history: History, start: str | None) -> None:
@@ -72,34 +89,47 @@ def _rewind(workspace: Workspace, history: History, start: str | None) -> None:
 
 
 def _one_pass(workspace: Workspace, history: History, budget: Budget) -> CaughtUp:
-    journal = workspace.journal
-    measured = drift(workspace.repository, journal)
-    head, branch, base = measured.head, measured.branch, measured.base
+    measured = drift(workspace.repository, workspace.journal)
+    head, base = measured.head, measured.base
     if head is None:
         return CaughtUp()
     commits = list(history.walk(head, base, first_parent=True))[::-1] if base and base != head else []
     if not commits:
-        owns_pin = any(pin.branch == branch and pin.commit == head for pin in journal.pins())
-        if not owns_pin or journal.marker():
-            journal.checkpoint(branch, head, finished=True)
+        _pin_head(workspace.journal, measured.branch, head)
         return CaughtUp(pin=head)
     too_slow = workspace.repository.store_dir / _TOO_SLOW
-    if budget.is_limited and too_slow.is_file() and too_slow.read_bytes() == _attempt(commits[0].id, budget):
+    attempt = _attempt(commits[0].id, budget)
+    if budget.is_limited and too_slow.is_file() and too_slow.read_bytes() == attempt:
         return CaughtUp(pin=base, complete=False)
-    tracker = workspace.read(lambda snapshot: Tracker(workspace.repository, history, snapshot, journal, base))
-    done, count, pin = 0, 0, base
-    try:
+    done = _journal_commits(workspace, history, measured, commits, budget)
+    if not done.commits:
+        too_slow.write_bytes(attempt)
+    return done
+
+
+def _pin_head(journal: Journal, branch: str | None, head: str) -> None:
+    owns_pin = any(pin.branch == branch and pin.commit == head for pin in journal.pins())
+    if not owns_pin or journal.marker():
+        journal.checkpoint(branch, head, finished=True)
+
+
+def _journal_commits(
+    workspace: Workspace, history: History, measured: Drift, commits: list[Commit], budget: Budget
+) -> CaughtUp:
+    """As many as the budget allows, oldest first."""
+    journal = workspace.journal
+    tracker = workspace.read(lambda snapshot: Tracker(workspace.repository, history, snapshot, journal, measured.base))
+    shows_progress = len(commits) >= _COMMITS_WORTH_A_BAR and not budget.is_limited
+    done = CaughtUp(pin=measured.base, complete=False)
+    with suppress(OutOfBudget):
         for commit in commits:
             budget.check()
             events = tracker.events(commit, budget)
-            journal.checkpoint(branch, commit.id, events, finished=commit.id == head)
-            done, count, pin = done + 1, count + len(events), commit.id
-            if len(commits) >= _COMMITS_WORTH_A_BAR and not budget.is_limited:
-                workspace.reporter.progress("Catching up", done, len(commits))
-    except OutOfBudget:
-        if not done:
-            too_slow.write_bytes(_attempt(commits[0].id, budget))
-    return CaughtUp(done, count, pin, done == len(commits))
+            journal.checkpoint(measured.branch, commit.id, events, finished=commit.id == measured.head)
+            done = done.then(CaughtUp(1, len(events), commit.id, complete=commit is commits[-1]))
+            if shows_progress:
+                workspace.reporter.progress("Catching up", done.commits, len(commits))
+    return done
 
 
 def _attempt(commit: str, budget: Budget) -> bytes:
@@ -114,13 +144,21 @@ def shortcuts(workspace: Workspace, trails: Sequence["Trail"]) -> list[tuple[str
         journal = workspace.journal.events_for(places) if measured.state is DriftState.SYNCED else {}
     except JournalError:
         return [None] * len(trails)
-    history, commits = workspace.repository.history(), {each.commit for events in journal.values() for each in events}
-    ours = {each for each in commits if history and measured.head and history.is_ancestor(each, measured.head)}
+    ours = _in_history_of(workspace.repository, measured.head, journal.values())
     starts = []
     for trail, place in zip(trails, places, strict=True):
-        events = [each for each in journal.get(place, ()) if each.quote == trail.target.quote and each.commit in ours]
-        starts.append(_last_change(events, trail.fingerprint))
+        own = [event for event in journal.get(place, ()) if event.quote == trail.target.quote]
+        starts.append(_last_change([event for event in own if event.commit in ours], trail.fingerprint))
     return starts
+
+
+def _in_history_of(repository: Repository, head: str | None, events: Iterable[Sequence[AnchorEvent]]) -> set[str]:
+    """The commits of those events that lead to HEAD. The journal also holds other branches'."""
+    history = repository.history()
+    if history is None or head is None:
+        return set()
+    commits = {event.commit for of_one_anchor in events for event in of_one_anchor}
+    return {commit for commit in commits if history.is_ancestor(commit, head)}
 
 
 def _last_change(events: Sequence[AnchorEvent], fingerprint: str | None) -> tuple[str, str] | None:

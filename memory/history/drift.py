@@ -36,13 +36,17 @@ def drift(repository: Repository, journal: Journal) -> Drift:
     pins = journal.pins() if head else []
     if head is None or not pins:
         return Drift(state=DriftState.UNPINNED, advice=_why_unpinned(repository, head), head=head, branch=branch)
-    # Every detached HEAD shares one pin, so none of them owns it.
-    candidates = [pin for pin in pins if branch and pin.branch == branch] or pins
+    candidates = _pins_of(branch, pins) or pins
     history = None if any(pin.commit == head for pin in candidates) else repository.history()
     if history is None:
         return Drift(state=DriftState.SYNCED, pin=head, base=head, advice="Nothing to do.", head=head, branch=branch)
     measured = _measure(history, head, _choose(history, head, candidates))
     return msgspec.structs.replace(measured, head=head, branch=branch)
+
+
+def _pins_of(branch: str | None, pins: list[Pin]) -> list[Pin]:
+    # Every detached HEAD shares one pin, so none of them owns it.
+    return [pin for pin in pins if branch and pin.branch == branch]
 
 
 def _why_unpinned(repository: Repository, head: str | None) -> str:
@@ -58,33 +62,50 @@ def _choose(history: History, head: str, pins: list[Pin]) -> str:
     commits = list(dict.fromkeys(pin.commit for pin in pins))
     if len(commits) == 1:
         return commits[0]
+    if nearby := _pin_nearby(history, head, commits):
+        return nearby
+    present = [commit for commit in map(history.commit, commits) if commit]
+    if not present:
+        return commits[0]
+    return _nearest_ancestor(history, head, present) or present[0].id
+
+
+def _pin_nearby(history: History, head: str, pinned: list[str]) -> str | None:
     for commit in islice(history.walk(head, first_parent=True), _NEARBY_COMMITS):
-        if commit.id in commits:
+        if commit.id in pinned:
             return commit.id
         if len(commit.parents) > 1:
             # A nearer pin may lie on the merged side.
             break
-    present = sorted(filter(None, map(history.commit, commits)), key=lambda commit: -commit.time)
+    return None
+
+
+def _nearest_ancestor(history: History, head: str, pinned: list[Commit]) -> str | None:
+    """The newest is tried first, since no later count need go beyond the best so far."""
     nearest, distance = None, None
-    for commit in present:
+    for commit in sorted(pinned, key=lambda commit: -commit.time):
         if history.is_ancestor(commit.id, head):
             count = sum(1 for _ in islice(history.walk(head, commit.id), distance))
             if distance is None or count < distance:
                 nearest, distance = commit.id, count
-    return nearest or min((commit.id for commit in present), key=commits.index, default=commits[0])
+    return nearest
 
 
-def _measure(history: History, head: str, pin: str) -> Drift:
-    base = history.merge_base(head, pin)
-    if base is None and history.is_shallow():
+def _unconnected(history: History, pin: str) -> Drift:
+    if history.is_shallow():
         advice = (
             "This clone is shallow, and its history does not connect HEAD to the pin. "
             "Run `git fetch --unshallow`, or `moorline catch-up` to pin HEAD afresh."
         )
         return Drift(state=DriftState.SHALLOW, pin=pin, advice=advice)
+    fate = "shares no history with HEAD" if history.commit(pin) else "is no longer in this repository"
+    return Drift(state=DriftState.ORPHANED, pin=pin, advice=f"The pinned commit {fate}. {_CATCH_UP} to pin HEAD.")
+
+
+def _measure(history: History, head: str, pin: str) -> Drift:
+    base = history.merge_base(head, pin)
     if base is None:
-        fate = "shares no history with HEAD" if history.commit(pin) else "is no longer in this repository"
-        return Drift(state=DriftState.ORPHANED, pin=pin, advice=f"The pinned commit {fate}. {_CATCH_UP} to pin HEAD.")
+        return _unconnected(history, pin)
     times = [commit.time for commit in history.walk(head, pin)] if base != head else []
     ahead = sum(1 for _ in history.walk(pin, head)) if base != pin else 0
     new, old = plural(len(times), "commit"), plural(ahead, "commit")

@@ -45,26 +45,36 @@ def drift_for_packet(
         return PacketDrift(measured.state, Effect.UNKNOWN)
     if not (measured.behind or measured.ahead) or not claims:
         return PacketDrift(measured.state, Effect.VALID)
-    cited = {anchor.file for claim in claims for anchor in claim.anchors}
-    cited |= {anchor.moved_to.file for claim in claims for anchor in claim.anchors if anchor.moved_to}
+    cited = _cited_files(claims)
     try:
         touched = overlap(cited, touched_files(workspace.repository, measured))
     except GitError:
         return PacketDrift(measured.state, Effect.UNKNOWN)
     if not touched:
         return PacketDrift(measured.state, Effect.VALID)
-    if most := settings.staleness.refuse_after_intersecting:
-        count = sum(bool(overlap(cited, files)) for _, files in unprocessed(workspace.repository, measured))
-        if count >= most:
-            raise Refused(
-                f"refused: {plural(count, 'unprocessed commit')} touched the files of this packet, and "
-                f"staleness.refuse_after_intersecting is {int(most)}. Run `moorline catch-up`."
-            )
+    _refuse_if_too_far_behind(workspace, settings, measured, cited)
     note = (
         f"History is {measured.state}: commits not yet processed touch {plural(len(touched), 'file')} of this packet. "
         "Its verdicts are current all the same. Run `moorline catch-up`."
     )
     return PacketDrift(measured.state, Effect.SUSPECT, note)
+
+
+def _cited_files(claims: Sequence[Result]) -> set[str]:
+    anchors = [anchor for claim in claims for anchor in claim.anchors]
+    return {anchor.file for anchor in anchors} | {anchor.moved_to.file for anchor in anchors if anchor.moved_to}
+
+
+def _refuse_if_too_far_behind(workspace: Workspace, settings: Settings, measured: Drift, cited: set[str]) -> None:
+    most = settings.staleness.refuse_after_intersecting
+    if not most:
+        return
+    count = sum(bool(overlap(cited, files)) for _, files in unprocessed(workspace.repository, measured))
+    if count >= most:
+        raise Refused(
+            f"refused: {plural(count, 'unprocessed commit')} touched the files of this packet, and "
+            f"staleness.refuse_after_intersecting is {int(most)}. Run `moorline catch-up`."
+        )
 
 
 def overlap(cited: Collection[str], touched: Collection[str]) -> list[str]:

@@ -1,8 +1,8 @@
 """What can be anchored in a file, and what a fingerprint sees of it."""
 
 from moorline.anchors.names import display
-from moorline.anchors.parse import pool
 from moorline.anchors.parse.jobs import Answer, Job, Show, Survey
+from moorline.anchors.parse.pool import parsers
 from moorline.anchors.span import Absent
 from moorline.base.errors import InputError
 from moorline.git.tree import NoFile, Unreadable
@@ -40,7 +40,7 @@ def _read(workspace: Workspace, written: str) -> tuple[str, bytes]:
 
 
 def _ask(file: str, data: bytes, job: Job[Answer]) -> Answer:
-    answer = pool.run(file, data, job)
+    answer = parsers.run(file, data, job)
     if isinstance(answer, Unreadable):
         raise InputError(f"cannot read {file}: {answer.reason}.")
     return answer

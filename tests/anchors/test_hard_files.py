@@ -6,7 +6,7 @@ import signal
 import pytest
 
 import moorline
-from moorline.anchors.parse import pool
+from moorline.anchors.parse.pool import parsers
 from moorline.base import limits
 from moorline.git.tree import Unreadable
 from tests.anchors.unruly import Crash, Spin
@@ -66,17 +66,17 @@ def test_a_link_inside_the_repository_is_followed(repo):
 
 
 def test_a_parser_that_crashes_costs_one_answer(repo):
-    assert pool.run("a.py", b"x = 1\n", Crash(signal.SIGSEGV)) == Unreadable("the parser crashed on it")
+    assert parsers.run("a.py", b"x = 1\n", Crash(signal.SIGSEGV)) == Unreadable("the parser crashed on it")
     assert repo.verdicts()["spared"] == ("content", "checked")
 
 
 def test_a_parser_that_hangs_in_c_is_ended(repo):
-    assert "time limit" in pool.run("a.py", b"hang = 1\n", Spin()).reason
+    assert "time limit" in parsers.run("a.py", b"hang = 1\n", Spin()).reason
     assert repo.verdicts()["spared"] == ("content", "checked")
 
 
 def test_a_host_can_keep_parsing_in_its_own_process(repo, monkeypatch):
-    pool.stop_idle()
+    parsers.stop_idle()
     monkeypatch.setenv("MOORLINE_PARSER", "inline")
     assert repo.verdicts()["spared"] == ("content", "checked")
-    assert pool._idle == []
+    assert parsers.idle == []

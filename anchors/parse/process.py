@@ -1,0 +1,83 @@
+"""One parser process, as its parent sees it.
+
+It is a fresh interpreter that runs only `worker.serve`: the host's main module is never imported or forked.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from typing import cast
+
+from moorline.anchors.parse.jobs import Answer, Job
+from moorline.anchors.parse.worker import READY
+from moorline.git.tree import Unreadable
+
+_BOOT = "import sys; sys.path[:] = sys.argv[1:]; from moorline.anchors.parse.worker import serve; serve()"
+
+
+class Crashed(Exception):
+    """The process ended before it answered."""
+
+
+class TimedOut(Crashed):
+    """It used up its CPU time."""
+
+
+class ParserProcess:
+    def __init__(self, child: "subprocess.Popen[bytes]") -> None:
+        assert child.stdin and child.stdout
+        self._child = child
+        self._requests = child.stdin
+        self._replies = child.stdout
+
+    @classmethod
+    def start(cls) -> "ParserProcess | None":
+        """None where no interpreter can be started, as in a frozen or embedded host."""
+        is_python = os.path.basename(sys.executable or "").lower().startswith("python")
+        if getattr(sys, "frozen", False) or not is_python:
+            return None
+        # -P keeps the current folder, which may hold any code, out of the module path.
+        command = [sys.executable, "-P", "-c", _BOOT, *filter(None, map(str, sys.path))]
+        try:
+            child = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+        except OSError:
+            return None
+        return cls(child)
+
+    def wait_until_ready(self) -> bool:
+        """False if it ended first. Anything that the interpreter prints as it starts is passed over."""
+        return any(line.endswith(READY) for line in self._replies)
+
+    def is_alive(self) -> bool:
+        return self._child.poll() is None
+
+    def ask(self, file: str, data: bytes, job: Job[Answer]) -> Answer | Unreadable:
+        """If this raises, the process has been stopped."""
+        try:
+            pickle.dump((file, data, job), self._requests)
+            self._requests.flush()
+            return cast("Answer | Unreadable", pickle.load(self._replies))
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self.stop()
+            if sys.platform != "win32" and self._child.returncode == -signal.SIGPROF:
+                raise TimedOut from None
+            raise Crashed from None
+        except BaseException:
+            self.stop()
+            raise
+
+    def stop(self) -> None:
+        self._child.kill()
+        for pipe in (self._requests, self._replies):
+            with suppress(OSError):
+                pipe.close()
+        self._child.wait()
