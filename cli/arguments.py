@@ -66,11 +66,10 @@ class _Formatter(argparse.RawDescriptionHelpFormatter):
 
 def path_from(call: "Call", written: str) -> str:
     """A path from the current folder if it is there, and else from the root, as packets print them."""
-    here = os.path.abspath(written.strip().replace("\\", "/"))
-    from_root = call.workspace.root / written.strip().replace("\\", "/")
-    if os.path.lexists(here) or (written.startswith("..") and not os.path.lexists(from_root)):
-        return here if here.startswith(str(call.workspace.root)) else written
-    return written
+    root, path = call.workspace.root, written.strip().replace("\\", "/")
+    here = os.path.normpath(call.folder / path)
+    means_here = os.path.lexists(here) or (written.startswith("..") and not os.path.lexists(root / path))
+    return here if means_here and here.startswith(str(root)) else written
 
 
 def anchors_from(call: "Call") -> list[dict[str, str | None]]:

@@ -1,14 +1,16 @@
 """One run of a command: its arguments, its workspace and its output."""
 
-import sys
+import os
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
+from moorline.base.errors import InputError
 from moorline.base.text import printable
+from moorline.cli.tables import plain_table, print_table
 from moorline.cli.terminal import Terminal, highlight, wants_colour
 from moorline.results.render.json import to_json
 
@@ -27,15 +29,34 @@ class Exit(IntEnum):
 
 
 class Call:
-    def __init__(self, arguments: Namespace) -> None:
+    """It changes nothing in the process: `-C` only says where paths start from."""
+
+    def __init__(self, arguments: Namespace, out: TextIO, err: TextIO) -> None:
         self.arguments = arguments
-        self.terminal = Terminal(quiet=getattr(arguments, "quiet", False))
+        self.out = out
+        self.terminal = Terminal(err, quiet=getattr(arguments, "quiet", False))
+
+    @cached_property
+    def folder(self) -> Path:
+        """Where the command runs, with symlinks resolved."""
+        return Path(os.path.realpath(self.arguments.folder or os.curdir))
+
+    def check_folder(self) -> None:
+        if self.arguments.folder:
+            try:
+                os.stat(os.path.join(self.arguments.folder, os.curdir))
+            except OSError as error:
+                raise InputError(f"cannot change to {self.arguments.folder}: {error.strerror}.") from None
+
+    def file(self, written: str) -> str:
+        """A file argument, as this process can open it."""
+        return os.path.join(self.folder, written) if self.arguments.folder else written
 
     @cached_property
     def workspace(self) -> "Workspace":
         from moorline.memory.workspace import Workspace
 
-        return Workspace(Path.cwd(), self.terminal, one_shot=getattr(self.arguments, "one_shot", True))
+        return Workspace(self.folder, self.terminal, one_shot=getattr(self.arguments, "one_shot", True))
 
     def answer(self, document: object, text: Callable[[], str]) -> None:
         """Warn of the document's `warnings`, then print it as JSON or as text."""
@@ -43,21 +64,19 @@ class Call:
         for warning in getattr(document, "warnings", ()):
             self.terminal.warn(warning)
         if self.arguments.json:
-            sys.stdout.write(to_json(document, indented=sys.stdout.isatty()) + "\n")
+            self._print_json(document)
         else:
             self.say(text())
 
     def say(self, text: str) -> None:
         text = printable(text).removesuffix("\n")
         if text:
-            sys.stdout.write((highlight(text) if wants_colour(sys.stdout) else text) + "\n")
+            self.out.write((highlight(text) if wants_colour(self.out) else text) + "\n")
 
     def table(self, document: object, header: Sequence[str], rows: Sequence[Sequence[str]], empty: str = "") -> None:
-        from moorline.cli.tables import plain_table, print_table
-
-        if rows and sys.stdout.isatty() and not self.arguments.json:
+        if rows and self.out.isatty() and not self.arguments.json:
             self.answer(document, lambda: "")
-            print_table(header, rows)
+            print_table(self.out, header, rows)
         else:
             self.answer(document, lambda: plain_table(rows) or empty)
 
@@ -66,8 +85,11 @@ class Call:
         for problem in problems:
             self.terminal.error(problem)
         if self.arguments.json:
-            sys.stdout.write(to_json({"errors": problems}, indented=sys.stdout.isatty()) + "\n")
+            self._print_json({"errors": problems})
         return code
+
+    def _print_json(self, document: object) -> None:
+        self.out.write(to_json(document, indented=self.out.isatty()) + "\n")
 
     def close(self) -> None:
         self.terminal.end_progress()

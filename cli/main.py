@@ -59,30 +59,36 @@ def build_parser(only: Sequence[str] | None = None) -> Parser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    call = Call(argparse.Namespace(json="--json" in argv))
+    # Until the arguments are understood, this call can report that they are not.
+    call = Call(argparse.Namespace(json="--json" in argv), sys.stdout, sys.stderr)
     try:
-        call = Call(_parse(argv))
-        if call.arguments.folder:
-            _enter(call.arguments.folder)
+        call = Call(_parse(argv), sys.stdout, sys.stderr)
+        call.check_folder()
         code: int = call.arguments.run(call) or Exit.DONE
-        sys.stdout.flush()
+        call.out.flush()
     except SystemExit as stop:
         return int(stop.code or 0)
     except KeyboardInterrupt:
         return Exit.INTERRUPTED
-    except BrokenPipeError:
-        return Exit.BROKEN_PIPE
-    except InputError as error:
-        return call.fail(error.problems, Exit.BAD_INPUT)
-    except MoorlineError as error:
-        return call.fail([str(error)], Exit.FAILURE)
-    except MemoryError:
-        return call.fail(["out of memory."], Exit.FAILURE)
-    except OSError as error:
-        return call.fail([f"{error.filename or 'cannot go on'}: {error.strerror or error}."], Exit.FAILURE)
+    except (MoorlineError, MemoryError, OSError) as error:
+        return _report(call, error)
     finally:
         call.close()
     return code
+
+
+def _report(call: Call, error: MoorlineError | MemoryError | OSError) -> Exit:
+    match error:
+        case BrokenPipeError():
+            return Exit.BROKEN_PIPE
+        case InputError():
+            return call.fail(error.problems, Exit.BAD_INPUT)
+        case MemoryError():
+            return call.fail(["out of memory."], Exit.FAILURE)
+        case OSError():
+            return call.fail([f"{error.filename or 'cannot go on'}: {error.strerror or error}."], Exit.FAILURE)
+        case _:
+            return call.fail([str(error)], Exit.FAILURE)
 
 
 def _parse(argv: Sequence[str]) -> argparse.Namespace:
@@ -94,13 +100,6 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     elif extra:
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     return arguments
-
-
-def _enter(folder: str) -> None:
-    try:
-        os.chdir(folder)
-    except OSError as error:
-        raise InputError(f"cannot change to {folder}: {error.strerror}.") from None
 
 
 def run() -> NoReturn:

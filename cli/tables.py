@@ -1,7 +1,7 @@
 """Tables: drawn for a terminal, and aligned plain text for a pipe."""
 
-import sys
 from collections.abc import Sequence
+from typing import TextIO
 
 from moorline.base.text import one_line
 from moorline.cli.terminal import wants_colour
@@ -15,7 +15,7 @@ def plain_table(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
-def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+def print_table(out: TextIO, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table
@@ -24,4 +24,4 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     table = Table(*(Column(name, overflow="fold") for name in header), box=box.SIMPLE_HEAD, show_edge=False)
     for row in rows:
         table.add_row(*(Text(one_line(cell), _STYLES.get(cell, "")) for cell in row))
-    Console(color_system="auto" if wants_colour(sys.stdout) else None).print(table)
+    Console(file=out, color_system="auto" if wants_colour(out) else None).print(table)

@@ -1,7 +1,6 @@
 """Warnings, progress and colour. Nothing heavy is imported unless a person is watching long work."""
 
 import os
-import sys
 import time
 from typing import TYPE_CHECKING, TextIO
 
@@ -31,21 +30,37 @@ def wants_colour(stream: TextIO) -> bool:
 
 
 def highlight(markdown: str) -> str:
-    lines = markdown.split("\n")
-    styles = (next((style for start, style in _STYLES if line.startswith(start)), None) for line in lines)
-    return "\n".join(_paint(line, style) if style else line for line, style in zip(lines, styles, strict=True))
+    return "\n".join(_highlighted(line) for line in markdown.split("\n"))
+
+
+def _highlighted(line: str) -> str:
+    for start, style in _STYLES:
+        if line.startswith(start):
+            return _paint(line, style)
+    return line
 
 
 def _paint(text: str, style: str) -> str:
     return f"\x1b[{style}m{text}\x1b[0m"
 
 
+def _quiet_seconds(label: str, on_screen: bool) -> float:
+    if on_screen:
+        return _SECONDS_BEFORE_A_BAR
+    # A log hears of a download at once, since nothing else would explain the wait.
+    return 0 if label.startswith("Download") else _SECONDS_BETWEEN_LINES
+
+
 class Terminal(Reporter):
-    def __init__(self, *, quiet: bool = False) -> None:
+    def __init__(self, stream: TextIO, *, quiet: bool = False) -> None:
+        self._stream = stream
         self._quiet = quiet
         self._label: str | None = None
         self._next_report = 0.0
         self._bar: tuple[Progress, TaskID] | None = None
+
+    def note(self, line: str) -> None:
+        print(line, file=self._stream, flush=True)
 
     def warn(self, message: str) -> None:
         if not self._quiet:
@@ -57,12 +72,11 @@ class Terminal(Reporter):
     def progress(self, label: str, done: int, total: int) -> None:
         if self._quiet:
             return
-        on_screen = sys.stderr.isatty()
+        on_screen = self._stream.isatty()
         if label != self._label:
             self.end_progress()
-            # A log hears of a download at once, since nothing else would explain the wait.
-            wait = _SECONDS_BEFORE_A_BAR if on_screen else 0 if label.startswith("Download") else _SECONDS_BETWEEN_LINES
-            self._label, self._next_report = label, time.monotonic() + wait
+            self._label = label
+            self._next_report = time.monotonic() + _quiet_seconds(label, on_screen)
         if done >= total:
             self.end_progress()
         elif self._bar:
@@ -71,7 +85,7 @@ class Terminal(Reporter):
             if on_screen:
                 self._start_bar(label, done, total)
             else:
-                print(f"{label}: {done * 100 // total}%", file=sys.stderr, flush=True)
+                self.note(f"{label}: {done * 100 // total}%")
                 self._next_report = time.monotonic() + _SECONDS_BETWEEN_LINES
 
     def end_progress(self) -> None:
@@ -84,11 +98,12 @@ class Terminal(Reporter):
         from rich.markup import escape
         from rich.progress import Progress
 
-        bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False)
+        console = Console(file=self._stream)
+        bar = Progress(console=console, transient=True, redirect_stdout=False, redirect_stderr=False)
         self._bar = (bar, bar.add_task(escape(label), total=total, completed=done))
         bar.start()
 
     def _line(self, level: str, style: str, message: str) -> None:
         self.end_progress()
-        prefix = _paint(f"{level}:", style) if wants_colour(sys.stderr) else f"{level}:"
-        print(prefix, one_line(message), file=sys.stderr, flush=True)
+        prefix = _paint(f"{level}:", style) if wants_colour(self._stream) else f"{level}:"
+        self.note(f"{prefix} {one_line(message)}")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from moorline.base import limits
-from moorline.base.errors import InputError, did_you_mean
+from moorline.base.errors import InputError, Problem, did_you_mean
 from moorline.base.paths import Paths
 from moorline.base.redact import MARK, redact
 from moorline.graph.model import Anchor
@@ -21,12 +21,12 @@ _MOST_PROBLEMS = 1000
 
 class Fields:
     def __init__(self, root: Path) -> None:
-        self.problems: list[str] = []
+        self.problems: list[Problem] = []
         self.redacted: list[str] = []
         self._paths = Paths(root)
 
     def fault(self, where: str, message: str) -> None:
-        self.problems.append(f"{where or '$'}: {message}")
+        self.problems.append(Problem(where or "$", message))
         if len(self.problems) >= _MOST_PROBLEMS:
             raise InputError(*self.problems, f"Stopped after {_MOST_PROBLEMS:,} errors.")
 

@@ -30,6 +30,8 @@ from moorline.graph.model import (
     Verification,
 )
 
+# What a verification is called in an item's history, where its detail is its commit.
+VERIFICATION_EVENTS = {Occasion.WRITTEN: "baselined", Occasion.CONFIRMED: "confirmed", Occasion.MOVED: "re-pointed"}
 # The edges that change the state of their target, and the field of its entry that lists their origins.
 _INCOMING = {
     EdgeKind.SUPERSEDES: "superseded_by",
@@ -168,8 +170,7 @@ def _verified(entry: Entry, verification: Verification, at: str) -> _Effect:
         changes |= {"trust": max(entry.trust, CONFIRMED_TRUST), "reviewed_at": at}
         if baselined:
             changes["item"] = replace(entry.item, truth=Truth.CODE_VERIFIED)
-    what = {Occasion.WRITTEN: "baselined", Occasion.CONFIRMED: "confirmed", Occasion.MOVED: "re-pointed"}
-    return changes, (what[verification.occasion], verification.commit or "")
+    return changes, (VERIFICATION_EVENTS[verification.occasion], verification.commit or "")
 
 
 def _befallen(entry: Entry, event: Event, at: str) -> _Effect:

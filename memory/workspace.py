@@ -5,13 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from moorline.base.errors import ModelError, StoreError
+from moorline.base.errors import StoreError
 from moorline.base.report import SILENT, Reporter
-from moorline.base.settings import RetrievalSettings, Settings, load_settings
+from moorline.base.settings import Settings, load_settings
 from moorline.git.repository import Repository
 from moorline.graph.model import Entry, Item
 from moorline.memory.history.drift import pin_first_write
-from moorline.retrieval.embedders import choose
+from moorline.memory.models import Models
 from moorline.retrieval.embedders.embedder import Embedder
 from moorline.store.journal import Journal, JournalError
 from moorline.store.ledger import Ledger
@@ -21,20 +21,20 @@ if TYPE_CHECKING:
     from moorline.store.snapshot.vectors import Vectors
 
 _Answer = TypeVar("_Answer")
-_RETRY_MODEL_SECONDS = 60
 
 
 class Workspace:
     """Safe to share between threads."""
 
-    def __init__(self, start: Path, reporter: Reporter = SILENT, *, one_shot: bool = False) -> None:
+    def __init__(
+        self, start: Path, reporter: Reporter = SILENT, *, one_shot: bool = False, models: Models | None = None
+    ) -> None:
         self.repository = Repository.find(start, one_shot=one_shot)
         self.root = self.repository.root
         self.reporter = reporter
         self.ledger = Ledger(self.repository.store_dir, lambda: self.settings().store.lock_timeout_s)
         self.journal = Journal(self.repository.store_dir)
-        self._embedders: dict[RetrievalSettings, Embedder | None] = {}
-        self._model_failure: tuple[float, str] | None = None
+        self.models = models or Models(start, reporter)
 
     def settings(self) -> Settings:
         """Read afresh, so that a server follows edits."""
@@ -48,30 +48,10 @@ class Workspace:
             return question(self.ledger.rebuild())
 
     def chosen_embedder(self, settings: Settings) -> Embedder | None:
-        """Not loaded."""
-        chosen = settings.retrieval
-        if chosen not in self._embedders:
-            self._embedders.setdefault(chosen, choose(chosen.embedder, chosen.model, self.reporter))
-        return self._embedders[chosen]
+        return self.models.chosen(settings.retrieval)
 
     def embedder(self, settings: Settings, warnings: list[str]) -> Embedder | None:
-        """Loaded; or None, with a warning, when the model cannot be had."""
-        from time import monotonic
-
-        embedder, failure = self.chosen_embedder(settings), self._model_failure
-        if embedder is None:
-            return None
-        # A long-lived host must not wait for the network on every query.
-        if failure is None or monotonic() > failure[0] or embedder.is_available():
-            try:
-                embedder.load(self.reporter)
-            except ModelError as error:
-                failure = self._model_failure = (monotonic() + _RETRY_MODEL_SECONDS, str(error))
-            else:
-                self._model_failure = None
-                return embedder
-        warnings.append(f"No embedding model, so BM25 works alone until there is one: {failure[1]}")
-        return None
+        return self.models.loaded(settings.retrieval, warnings)
 
     def vectors(self, items: Iterable[Item], snapshot: Snapshot, embedder: Embedder | None) -> "Vectors":
         from moorline.store.snapshot.publish import embed_entries
@@ -80,8 +60,9 @@ class Workspace:
 
     def with_vectors(self, snapshot: Snapshot, embedder: Embedder | None) -> Snapshot:
         """Fill in what was written without this model, unless a writer is busy or the disk is read-only."""
-        complete = embedder is None or (not snapshot.missing_vectors and snapshot.model_id == embedder.model_id)
-        if complete or embedder is None or not snapshot.segments:
+        if embedder is None or not snapshot.segments:
+            return snapshot
+        if snapshot.model_id == embedder.model_id and not snapshot.missing_vectors:
             return snapshot
         from moorline.store.snapshot.publish import fill_vectors
 

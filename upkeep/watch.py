@@ -1,11 +1,12 @@
-"""Runs a pass whenever HEAD or a ref moves."""
+"""Runs jobs whenever HEAD or a ref moves, or daily."""
 
 import datetime
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from moorline.base.errors import InputError
 from moorline.base.report import SILENT, Reporter
@@ -17,39 +18,35 @@ _DAILY_RETRY_POLLS = 20
 _WATCHED_NAMES = {"HEAD", "packed-refs", "shallow", "rebase-merge", "rebase-apply"}
 
 
+class Job(NamedTuple):
+    label: str
+    run: Callable[[], None]
+    # Without a time, the job runs at the start and whenever a ref moves.
+    daily_at: datetime.time | None = None
+
+
 def watch(
     repository: Repository,
-    run_pass: Callable[[], None],
+    jobs: Sequence[Job],
     *,
-    once: bool = False,
     stop: threading.Event | None = None,
     reporter: Reporter = SILENT,
-    daily: tuple[datetime.time, Callable[[], None]] | None = None,
     debounce: float = 1.0,
     poll: float = 30.0,
 ) -> None:
-    """Pass now, then after each change, until `stop` is set. Failures are reported and retried; with `once`, raised."""
-    if once:
-        run_pass()
-        return
-    if repository.git_dir is None and daily is None:
+    """Run each job when it is due, until `stop` is set. Failures are reported and retried."""
+    if repository.git_dir is None and all(job.daily_at is None for job in jobs):
         raise InputError(f"{repository.root} is not in a git repository, so there are no commits to watch for.")
     stop = stop or threading.Event()
-    schedule = _Schedule(debounce, poll)
-    daily_due = next_occurrence(daily[0], datetime.datetime.now()) if daily else datetime.datetime.max
+    schedules = [_Daily(job.daily_at, poll) if job.daily_at else _OnChange(debounce, poll) for job in jobs]
     with _notifications(repository, reporter) as moved:
         while not stop.is_set():
             if moved.is_set():
                 moved.clear()
-                schedule.postpone_until_quiet()
-            if schedule.is_due():
-                # The commits in the middle of a rebase may never reach a branch.
-                schedule.record(repository.is_rebasing() or _attempt("catch-up", run_pass, reporter))
-            if daily and datetime.datetime.now() >= daily_due:
-                succeeded = _attempt("maintenance", daily[1], reporter)
-                now = datetime.datetime.now()
-                retry = now + datetime.timedelta(seconds=poll * _DAILY_RETRY_POLLS)
-                daily_due = next_occurrence(daily[0], now) if succeeded else retry
+                for schedule in schedules:
+                    schedule.note_change()
+            for job, schedule in zip(jobs, schedules, strict=True):
+                _run_if_due(repository, job, schedule, reporter)
             stop.wait(_TICK_SECONDS)
 
 
@@ -59,7 +56,24 @@ def next_occurrence(at: datetime.time, now: datetime.datetime) -> datetime.datet
     return today if today > now else today + datetime.timedelta(days=1)
 
 
-class _Schedule:
+class _Daily:
+    def __init__(self, at: datetime.time, poll: float) -> None:
+        self._at = at
+        self._retry = datetime.timedelta(seconds=poll * _DAILY_RETRY_POLLS)
+        self._due = next_occurrence(at, datetime.datetime.now())
+
+    def is_due(self) -> bool:
+        return datetime.datetime.now() >= self._due
+
+    def note_change(self) -> None:
+        pass
+
+    def record(self, succeeded: bool) -> None:
+        now = datetime.datetime.now()
+        self._due = next_occurrence(self._at, now) if succeeded else now + self._retry
+
+
+class _OnChange:
     def __init__(self, debounce: float, poll: float) -> None:
         self._debounce, self._poll = debounce, poll
         self._retry = debounce
@@ -68,8 +82,8 @@ class _Schedule:
     def is_due(self) -> bool:
         return time.monotonic() >= self._due
 
-    def postpone_until_quiet(self) -> None:
-        # Refs that never rest must not starve the pass.
+    def note_change(self) -> None:
+        # Wait for a burst to end, but refs that never rest must not starve the job.
         self._due = min(time.monotonic() + self._debounce, self._latest)
 
     def record(self, succeeded: bool) -> None:
@@ -79,13 +93,18 @@ class _Schedule:
         self._retry = self._debounce if succeeded else min(max(self._retry, _TICK_SECONDS) * 2, self._poll)
 
 
-def _attempt(label: str, job: Callable[[], None], reporter: Reporter) -> bool:
+def _run_if_due(repository: Repository, job: Job, schedule: _Daily | _OnChange, reporter: Reporter) -> None:
+    if not schedule.is_due():
+        return
     try:
-        job()
+        # The commits in the middle of a rebase may never reach a branch.
+        if job.daily_at or not repository.is_rebasing():
+            job.run()
     except Exception as error:
-        reporter.warn(f"{label} failed, and will be tried again: {str(error) or type(error).__name__}")
-        return False
-    return True
+        reporter.warn(f"{job.label} failed, and will be tried again: {str(error) or type(error).__name__}")
+        schedule.record(succeeded=False)
+    else:
+        schedule.record(succeeded=True)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from moorline.base.errors import InputError, did_you_mean
+from moorline.base.errors import InputError, Problem, did_you_mean
 
 
 class Shape(NamedTuple):
@@ -44,8 +44,10 @@ class Argument(NamedTuple):
 def schema(arguments: Mapping[str, Argument]) -> dict[str, Any]:
     return {
         "type": "object",
-        "properties": {name: each.shape.schema | {"description": each.description} for name, each in arguments.items()},
-        "required": [name for name, each in arguments.items() if each.required],
+        "properties": {
+            name: argument.shape.schema | {"description": argument.description} for name, argument in arguments.items()
+        },
+        "required": [name for name, argument in arguments.items() if argument.required],
         "additionalProperties": False,
     }
 
@@ -56,14 +58,14 @@ def read(arguments: Mapping[str, Argument], given: Mapping[str, Any]) -> dict[st
     for name, value in given.items():
         if name not in arguments:
             known = f" The arguments are {', '.join(arguments)}."
-            problems.append(f"{name[:80]}: no such argument.{did_you_mean(name, arguments)}{known}")
+            problems.append(Problem(name[:80], f"no such argument.{did_you_mean(name, arguments)}{known}"))
         elif value is not None:
             try:
                 values[name] = _convert(value, arguments[name].shape)
             except ValueError:
-                problems.append(f"{name}: expected {arguments[name].shape.expected}.")
-    missing = [name for name, each in arguments.items() if each.required and given.get(name) is None]
-    problems += [f"{name}: is required. {arguments[name].description}" for name in missing]
+                problems.append(Problem(name, f"expected {arguments[name].shape.expected}."))
+    missing = [name for name, argument in arguments.items() if argument.required and given.get(name) is None]
+    problems += [Problem(name, f"is required. {arguments[name].description}") for name in missing]
     if problems:
         raise InputError(*problems)
     return values

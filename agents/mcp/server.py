@@ -15,16 +15,16 @@ from moorline.agents.mcp import arguments
 from moorline.agents.mcp.roots import Roots
 from moorline.agents.mcp.tools import ROOT, TOOLS, Tool, signed
 from moorline.agents.setup.texts import instructions, procedure
-from moorline.base.errors import InputError, MoorlineError, did_you_mean
+from moorline.base.errors import InputError, MoorlineError, did_you_mean, problems_of
 from moorline.base.text import printable
 from moorline.base.version import VERSION
 from moorline.memory.workspace import Workspace
 
 _PROMPT = types.Prompt(name="digest", description="Fill the memory from this repository's documents and comments.")
-# The core's errors name commands, which an agent may have no shell to run.
+# A remedy's advice names a command, which an agent may have no shell to run.
 _IN_TOOLS = {
-    "moorline claim show": "`context` and `triage` also show the current review token.",
-    "moorline claim revise": "The `revise` tool takes the same `id`, `text` and `anchors`.",
+    "show": "`context` and `triage` also show the current review token.",
+    "revise": "The `revise` tool takes the same `id`, `text` and `anchors`.",
 }
 
 
@@ -97,9 +97,15 @@ def _call(roots: Roots, name: str, given: Mapping[str, Any]) -> tuple[str, bool]
         workspace = roots.workspace(values.pop("root", ""))
         return TOOLS[name].run(workspace, **values), False
     except InputError as error:
-        hints = [hint for command, hint in _IN_TOOLS.items() if command in str(error)]
-        lines = ["Nothing was done. Correct this and call again:", *(f"- {each}" for each in error.problems), *hints]
+        lines = _refusal(error)
     except (MoorlineError, OSError) as error:
         lines = [f"The call was right, but it failed: {error}", "If it fails again, run `moorline doctor`."]
     text = "\n".join(lines)
     return signed(workspace, text) if workspace else text, True
+
+
+def _refusal(error: InputError) -> list[str]:
+    problems = problems_of(error)
+    remedies = {problem.remedy.operation for problem in problems if problem.remedy}
+    hints = [hint for operation, hint in _IN_TOOLS.items() if operation in remedies]
+    return ["Nothing was done. Correct this and call again:", *(f"- {problem}" for problem in problems), *hints]

@@ -1,18 +1,24 @@
-"""The tools. Each calls what its command calls, and imports it only then, so that the handshake waits for nothing."""
+"""The tools. Each calls what its command calls."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from moorline.agents.mcp.arguments import ANCHORS, COUNT, OBJECT, PATHS, SWITCH, TEXT, Argument
 from moorline.base.errors import InputError
 from moorline.base.text import one_line
 from moorline.graph.citations import split_anchor
 from moorline.graph.model import Kind
+from moorline.memory.digest.scan import scan
+from moorline.memory.read.context import context
+from moorline.memory.read.triage import triage
 from moorline.memory.workspace import Workspace
+from moorline.memory.write.apply import Options, apply
+from moorline.memory.write.revise import add, revise
+from moorline.memory.write.settle import confirm, retire
 from moorline.results.render.json import to_json
-
-if TYPE_CHECKING:
-    from moorline.results.writes import Changed
+from moorline.results.render.text import applied, changed
+from moorline.results.render.worklist import render
+from moorline.results.writes import Changed
 
 # Clients cut off long answers.
 _TRIAGE_ITEMS = 20
@@ -32,18 +38,12 @@ def signed(workspace: Workspace, text: str, warnings: Sequence[str] = ()) -> str
 
 
 def _context(workspace: Workspace, query: str = "", **options: Any) -> str:
-    from moorline.memory.read.context import context
-
     return signed(workspace, context(workspace, query, **options).to_markdown())
 
 
 def _remember(
     workspace: Workspace, proposal: dict[str, Any] | None = None, skip_duplicates: bool = True, **claim: Any
 ) -> str:
-    from moorline.memory.write.apply import Options, apply
-    from moorline.memory.write.revise import add
-    from moorline.results.render.text import applied
-
     options = Options(skip_duplicates=skip_duplicates)
     if proposal is not None and not any(claim.values()):
         result = apply(workspace, proposal, options)
@@ -56,47 +56,33 @@ def _remember(
 
 
 def _confirm(workspace: Workspace, id: str, seen: str) -> str:
-    from moorline.memory.write.settle import confirm
-
     return _changed(workspace, confirm(workspace, id, seen), "confirmed")
 
 
 def _revise(workspace: Workspace, id: str, text: str, anchors: Sequence[Any] = ()) -> str:
-    from moorline.memory.write.revise import revise
-    from moorline.results.render.text import applied
-
     result = revise(workspace, id, text, _anchors(workspace, anchors) or None)
     return signed(workspace, applied(result), result.warnings)
 
 
 def _retire(workspace: Workspace, id: str, reason: str) -> str:
-    from moorline.memory.write.settle import retire
-
     return _changed(workspace, retire(workspace, id, reason), "retired")
 
 
 def _triage(workspace: Workspace, limit: int = _TRIAGE_ITEMS) -> str:
-    from moorline.memory.read.triage import triage
-    from moorline.results.render.worklist import render
-
     worklist = triage(workspace)
     return signed(workspace, render(worklist, limit), worklist.warnings)
 
 
 def _digest_scan(workspace: Workspace, cursor: str = "") -> str:
-    from moorline.memory.digest.scan import scan
-
     return to_json(scan(workspace, cursor or None, _SCAN_PAGE))
 
 
-def _changed(workspace: Workspace, result: "Changed", state: str) -> str:
-    from moorline.results.render.text import changed
-
+def _changed(workspace: Workspace, result: Changed, state: str) -> str:
     return signed(workspace, changed(result, state), result.warnings)
 
 
 def _anchors(workspace: Workspace, given: Sequence[Any]) -> list[dict[str, Any]]:
-    return [split_anchor(workspace.root, each) if isinstance(each, str) else each for each in given]
+    return [split_anchor(workspace.root, anchor) if isinstance(anchor, str) else anchor for anchor in given]
 
 
 _ID = Argument(TEXT, "The claim's id, as `context` or `triage` shows it.", required=True)

@@ -1,5 +1,6 @@
 from moorline.cli.arguments import Parser
 from moorline.cli.call import Call
+from moorline.results.render import text
 
 
 def configure(parser: Parser) -> None:
@@ -45,7 +46,6 @@ def _show(call: Call) -> None:
 
 def _revoke(call: Call) -> None:
     from moorline.memory.write.batches import revoke
-    from moorline.results.render import text
 
     result = revoke(call.workspace, call.arguments.id)
     call.answer(result, lambda: text.changed(result, "revoked"))

@@ -1,11 +1,10 @@
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from moorline.cli.arguments import Parser, anchors_from
 from moorline.cli.call import Call
 from moorline.cli.commands.proposal import add_write_options
-
-if TYPE_CHECKING:
-    from moorline.results.writes import Applied, Changed
+from moorline.results.render import text
+from moorline.results.writes import Applied, Changed
 
 
 def configure(parser: Parser) -> None:
@@ -20,35 +19,36 @@ def configure(parser: Parser) -> None:
     add.add_argument("--tag", action="append", metavar="TAG")
     add_write_options(add)
 
-    commands = [
-        parser.command("show", "judge one claim, and give its history", _show, "claim show claim.retries"),
-        confirm := parser.command(
-            "confirm",
-            "say that a claim is true of today's code",
-            _confirm,
-            "claim confirm claim.retries --seen 5d1c09e2",
-        ),
-        revise := parser.command(
-            "revise", "supersede a claim with new wording", _revise, 'claim revise claim.retries "fetch tries 8 times."'
-        ),
-        retire := parser.command(
-            "retire", "take a claim out of the live graph", _retire, 'claim retire claim.retries --reason "Removed."'
-        ),
-        parser.command("approve", "give a claim full trust, as a person", _approve, "claim approve claim.retries"),
-        distinct := parser.command(
-            "distinct", "say that two claims are not duplicates", _distinct, "claim distinct claim.a claim.b"
-        ),
-        parser.command("purge", "delete a claim for good, as for a leaked secret", _purge, "claim purge claim.leak"),
-    ]
-    for command in commands:
-        command.add_argument("id", metavar="ID")
+    _about_one(parser, "show", "judge one claim, and give its history", _show)
+
+    confirm = _about_one(parser, "confirm", "say that a claim is true of today's code", _confirm, "--seen 5d1c09e2")
     confirm.add_argument("--seen", required=True, metavar="TOKEN", help="the review token of the change that you read")
+
+    revise = _about_one(parser, "revise", "supersede a claim with new wording", _revise, '"fetch tries 8 times."')
     # Not nargs="?", with which argparse refuses a text that follows an option.
     revise.add_argument("text", metavar="TEXT", help="leave it out to change only the anchors").required = False
     revise.add_anchors()
     revise.add_argument("--id", dest="new_id", metavar="NEW_ID", help="default: the old id with a suffix")
+
+    retire = _about_one(parser, "retire", "take a claim out of the live graph", _retire, '--reason "Removed."')
     retire.add_argument("--reason", required=True, metavar="WHY")
+
+    _about_one(parser, "approve", "give a claim full trust, as a person", _approve)
+
+    summary = "say that two claims are not duplicates"
+    distinct = _about_one(parser, "distinct", summary, _distinct, "claim.b", id="claim.a")
     distinct.add_argument("other", metavar="ID")
+
+    _about_one(parser, "purge", "delete a claim for good, as for a leaked secret", _purge, id="claim.leak")
+
+
+def _about_one(
+    parser: Parser, name: str, summary: str, run: Callable[[Call], None], example: str = "", id: str = "claim.retries"
+) -> Parser:
+    """Add a subcommand whose first argument is a claim's id."""
+    command = parser.command(name, summary, run, f"claim {name} {id} {example}".rstrip())
+    command.add_argument("id", metavar="ID")
+    return command
 
 
 def _add(call: Call) -> None:
@@ -69,8 +69,7 @@ def _revise(call: Call) -> None:
     _report_new(call, revise(call.workspace, given.id, given.text, anchors_from(call) or None, given.new_id))
 
 
-def _report_new(call: Call, result: "Applied") -> None:
-    from moorline.results.render import text
+def _report_new(call: Call, result: Applied) -> None:
 
     for warning in result.warnings:
         call.terminal.warn(warning)
@@ -80,7 +79,6 @@ def _report_new(call: Call, result: "Applied") -> None:
 
 def _show(call: Call) -> None:
     from moorline.memory.read.show import show
-    from moorline.results.render import text
 
     claim = show(call.workspace, call.arguments.id)
     call.answer(claim, lambda: text.shown(claim))
@@ -117,7 +115,6 @@ def _purge(call: Call) -> None:
     _report(call, purge(call.workspace, call.arguments.id), "purged")
 
 
-def _report(call: Call, result: "Changed", state: str) -> None:
-    from moorline.results.render import text
+def _report(call: Call, result: Changed, state: str) -> None:
 
     call.answer(result, lambda: text.changed(result, state))

@@ -1,5 +1,10 @@
 import sys
+from pathlib import Path
 
+from msgspec.structs import replace
+
+from moorline.base.errors import Refused
+from moorline.base.text import plural
 from moorline.cli.arguments import Parser, path_from
 from moorline.cli.call import Call, Exit
 
@@ -34,7 +39,6 @@ def configure(parser: Parser) -> None:
 
 
 def _context(call: Call) -> int:
-    from moorline.base.errors import Refused
     from moorline.memory.read.context import context
 
     given, workspace = call.arguments, call.workspace
@@ -68,11 +72,11 @@ def _read(call: Call) -> None:
 
     def text() -> str:
         sections = {
-            "Components": [f"{code(each['id'])}: {inline(each['name'])}" for each in graph.components],
-            "Flows": [f"{code(each['id'])}: {inline(each['name'])}" for each in graph.flows],
-            "Claims": [f"{code(each['id'])}: {inline(each['text'])}" for each in graph.claims],
-            "Sources": [f"{code(each['id'])}: {inline(each['title'] or each['ref'])}" for each in graph.sources],
-            "Edges": [f"{code(each['from'])} {each['kind']} {code(each['to'])}" for each in graph.edges],
+            "Components": [f"{code(item['id'])}: {inline(item['name'])}" for item in graph.components],
+            "Flows": [f"{code(item['id'])}: {inline(item['name'])}" for item in graph.flows],
+            "Claims": [f"{code(item['id'])}: {inline(item['text'])}" for item in graph.claims],
+            "Sources": [f"{code(item['id'])}: {inline(item['title'] or item['ref'])}" for item in graph.sources],
+            "Edges": [f"{code(item['from'])} {item['kind']} {code(item['to'])}" for item in graph.edges],
         }
         return "\n\n".join("\n- ".join([f"## {title}", *(lines or ["None."])]) for title, lines in sections.items())
 
@@ -80,21 +84,20 @@ def _read(call: Call) -> None:
 
 
 def _export(call: Call) -> None:
-    from moorline.base.text import plural
     from moorline.memory.write.exchange import export, exported_bytes
 
     if call.arguments.file == "-":
-        sys.stdout.buffer.write(exported_bytes(call.workspace))
+        call.out.buffer.write(exported_bytes(call.workspace))
         return
-    result = export(call.workspace, call.arguments.file)
+    result = export(call.workspace, call.file(call.arguments.file))
+    result = replace(result, file=str(Path(call.arguments.file)))
     call.answer(result, lambda: f"Wrote {plural(result.records, 'record')} to {result.file}.")
 
 
 def _import(call: Call) -> None:
-    from moorline.base.text import plural
     from moorline.memory.write.exchange import import_
 
-    result = import_(call.workspace, sys.stdin.buffer if call.arguments.file == "-" else call.arguments.file)
+    result = import_(call.workspace, sys.stdin.buffer if call.arguments.file == "-" else call.file(call.arguments.file))
     purged = f", and purged {result.purged:,}" if result.purged else ""
     done = f"Imported {plural(result.records, 'record')} with {plural(result.claims, 'new claim')}{purged}."
     call.answer(result, lambda: done if result.records else "Nothing new.")

@@ -37,7 +37,7 @@ def _text(report: "Report") -> str:
     for stage in report.stages:
         lines.append(f"{stage.name:{width}}  {_outcome(stage, report.dry_run)}")
         shown = stage.details[:_MOST_DETAILS]
-        lines += ["  " + one_line(f"{each.id}: {each.what}" if each.id else each.what) for each in shown]
+        lines += ["  " + one_line(f"{detail.id}: {detail.what}" if detail.id else detail.what) for detail in shown]
         if more := len(stage.details) - len(shown):
             lines.append(f"  and {more} more, which --json lists")
     if report.dry_run:

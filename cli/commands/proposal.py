@@ -2,6 +2,7 @@ import sys
 
 from moorline.cli.arguments import Parser
 from moorline.cli.call import Call
+from moorline.results.render import text
 
 
 def configure(parser: Parser) -> None:
@@ -23,10 +24,9 @@ def add_write_options(parser: Parser) -> None:
 
 def _run(call: Call) -> None:
     from moorline.memory.write.apply import Options, apply, load_proposal
-    from moorline.results.render import text
 
     given = call.arguments
-    document = load_proposal(sys.stdin.buffer if given.file == "-" else given.file)
+    document = load_proposal(sys.stdin.buffer if given.file == "-" else call.file(given.file))
     options = Options(given.allow_unresolved, given.skip_duplicates, given.at, given.batch, given.dry_run)
     result = apply(call.workspace, document, options)
     call.answer(result, lambda: text.applied(result, dry_run=given.dry_run))

@@ -23,7 +23,7 @@ def _run(call: Call) -> None:
         call.answer({"canonical": form}, lambda: form)
         return
     found = symbols(call.workspace, file)
-    rows = [(f"{each.start_line}-{each.end_line}", each.symbol) for each in found.symbols]
+    rows = [(f"{span.start_line}-{span.end_line}", span.symbol) for span in found.symbols]
     call.table(
         found, ("Lines", "Symbol"), rows, f"No symbols in {found.file}. Anchor the whole file, or a quote from it."
     )

@@ -1,6 +1,5 @@
 import datetime
 import signal
-import sys
 import threading
 
 from moorline.cli.arguments import Parser
@@ -16,7 +15,8 @@ def configure(parser: Parser) -> None:
 
 def _run(call: Call) -> None:
     from moorline.memory.history.catchup import CaughtUp, catch_up
-    from moorline.upkeep.watch import watch
+    from moorline.upkeep.maintenance import maintain
+    from moorline.upkeep.watch import Job, watch
 
     workspace, once = call.workspace, call.arguments.once
     total = CaughtUp()
@@ -26,23 +26,24 @@ def _run(call: Call) -> None:
         done = catch_up(workspace)
         total = CaughtUp(total.commits + done.commits, total.events + done.events, done.pin)
         if done.commits and not once:
-            print(summary(done), file=sys.stderr, flush=True)
+            call.terminal.note(summary(done))
 
     def daily() -> None:
-        from moorline.upkeep.maintenance import maintain
-
         for stage in maintain(workspace).stages:
             if stage.error:
                 call.terminal.warn(f"maintenance stage {stage.name} failed: {stage.error}")
 
-    stop = threading.Event()
-    if not once:
+    jobs = [Job("catch-up", one_pass)]
+    if at := workspace.settings().maintenance.daily_at:
+        jobs.append(Job("maintenance", daily, datetime.time.fromisoformat(at)))
+    if once:
+        one_pass()
+    else:
+        stop = threading.Event()
         for name in (signal.SIGINT, signal.SIGTERM):
             signal.signal(name, lambda number, frame: _stop(stop))
-        print(f"Watching {workspace.root}. Ctrl-C stops it.", file=sys.stderr, flush=True)
-    at = workspace.settings().maintenance.daily_at
-    schedule = (datetime.time.fromisoformat(at), daily) if at else None
-    watch(workspace.repository, one_pass, once=once, stop=stop, reporter=call.terminal, daily=schedule)
+        call.terminal.note(f"Watching {workspace.root}. Ctrl-C stops it.")
+        watch(workspace.repository, jobs, stop=stop, reporter=call.terminal)
     call.answer(total, lambda: summary(total))
 
 

@@ -1,7 +1,6 @@
 """`graph view`: write the review page, and open it."""
 
 import os
-import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -34,9 +33,9 @@ def view(call: Call) -> None:
     judged = audit(workspace)
     page = render(gather(judged, read_graph(workspace)), workspace.root.name, workspace.repository.head())
     if out == "-":
-        sys.stdout.write(page)
+        call.out.write(page)
         return
-    path = _write_default(workspace, page.encode()) if out is None else _write(Path(out), page.encode())
+    path = _write_default(workspace, page.encode()) if out is None else _write(Path(call.file(out)), page.encode())
     wanted = not call.arguments.no_open and path.is_file()
     opened = wanted and open_in_browser(path)
     notes = ("No browser could be opened. Open the page yourself.",) if wanted and not opened else ()

@@ -7,13 +7,17 @@ from msgspec.structs import replace
 
 from moorline.base import limits
 from moorline.base.errors import InputError
+from moorline.base.paths import Paths
 from moorline.base.settings import Settings
-from moorline.graph.model import Component, Flow, type_of
+from moorline.graph.model import Component, Entry, Flow, type_of
 from moorline.memory.history.packet_drift import NO_DRIFT, drift_for_packet, settle_drift
 from moorline.memory.judge import Judge, resolve_for_reading
 from moorline.memory.workspace import Workspace
 from moorline.results.claims import Result
 from moorline.results.packet import Packet, Ranked, Related
+from moorline.results.render.budget import fit
+from moorline.retrieval.embedders.embedder import Embedder
+from moorline.store.journal import JournalError
 from moorline.store.snapshot.reader import Snapshot
 
 if TYPE_CHECKING:
@@ -43,8 +47,6 @@ def context(
     packet = workspace.read(lambda snapshot: _build(workspace, snapshot, settings, query, limit, paths, commit))
     packet = replace(packet, notes=(*notes, *packet.notes))
     if budget is not None:
-        from moorline.results.render.budget import fit
-
         packet = fit(packet, budget)
     return replace(packet, drift=drift_for_packet(workspace, settings, drift, () if commit else packet.claims))
 
@@ -62,8 +64,6 @@ def _check_arguments(query: object, files: Sequence[str], **counts: object) -> N
 
 
 def _paths(workspace: Workspace, files: Sequence[str]) -> list[str]:
-    from moorline.base.paths import Paths
-
     paths, normalised = Paths(workspace.root), []
     for file in [files] if isinstance(files, str) else files:
         try:
@@ -82,31 +82,28 @@ def _build(
     paths: list[str],
     commit: str | None,
 ) -> Packet:
+    # This imports NumPy, which a server that has answered no query yet does without.
     from moorline.retrieval.ranking.rank import rank
 
     if not snapshot.segments:
         return Packet(str(workspace.root), commit, "none", (), (), (), (), NO_DRIFT, 0, (_EMPTY,))
-    notes: list[str] = []
-    embedder = workspace.embedder(settings, notes) if query.strip() else None
-    for note in notes:
-        workspace.reporter.warn(note)
+    embedder, without_embeddings = _embedder_for(workspace, settings, query)
     snapshot = workspace.with_vectors(snapshot, embedder)
     judge = Judge(workspace, snapshot, settings, commit, budgeted=True)
     scope = judge.scope() if commit else None
     among = _citing(workspace, snapshot, paths) if paths else None
     ranking = rank(snapshot, query, embedder, limit=limit, among=among, keep=scope.__contains__ if scope else None)
 
-    claims = tuple(judge.results([hit.entry for hit in ranking.claims], [hit.score for hit in ranking.claims]))
-    if query.strip() and not ranking.embedded:
-        notes = [_BM25_ALONE + (" The embedding model is not available." if notes else "")]
-    if among and limit is None and len(among) > len(claims) and not scope:
-        notes.append(f"{len(among):,} claims cite these files. Give a larger limit to see more of them.")
+    claims = _judged(judge, ranking.claims)
+    notes = [] if ranking.embedded else without_embeddings
+    if among and limit is None and not scope:
+        notes += _more_to_see(len(among), len(claims))
     return Packet(
         root=str(workspace.root),
         as_of=commit,
         embedder=embedder.name if embedder and ranking.embedded else "none",
         claims=claims,
-        ranked=tuple(Ranked(type_of(hit.entry.item), hit.entry.id, hit.score) for hit in ranking.ranked),
+        ranked=tuple(map(_ranked, ranking.ranked)),
         components=_related(ranking.components, claims),
         flows=_related(ranking.flows, claims),
         drift=NO_DRIFT,
@@ -115,20 +112,44 @@ def _build(
     )
 
 
+def _embedder_for(workspace: Workspace, settings: Settings, query: str) -> tuple[Embedder | None, list[str]]:
+    """The embedder, and the notes for a packet that turns out to be ranked without it."""
+    if not query.strip():
+        return None, []
+    warnings: list[str] = []
+    embedder = workspace.embedder(settings, warnings)
+    for warning in warnings:
+        workspace.reporter.warn(warning)
+    return embedder, [f"{_BM25_ALONE} The embedding model is not available." if warnings else _BM25_ALONE]
+
+
+def _judged(judge: Judge, hits: Sequence["Hit"]) -> tuple[Result, ...]:
+    return tuple(judge.results([hit.entry for hit in hits], [hit.score for hit in hits]))
+
+
+def _ranked(hit: "Hit") -> Ranked:
+    return Ranked(type_of(hit.entry.item), hit.entry.id, hit.score)
+
+
+def _more_to_see(citing: int, shown: int) -> list[str]:
+    return [f"{citing:,} claims cite these files. Give a larger limit to see more of them."] if citing > shown else []
+
+
 def _citing(workspace: Workspace, snapshot: Snapshot, paths: list[str]) -> set[str]:
     """Claims that cite these files, or code that the journal saw move into them."""
-    from moorline.store.journal import JournalError
-
     ids = {entry.id for path in paths for entry in snapshot.citing(path)}
     try:
         arrivals = {(move.file, move.path) for move in workspace.journal.moves() if move.to_file in paths}
     except JournalError:
         return ids
     for file in {file for file, _ in arrivals}:
-        for entry in snapshot.citing(file):
-            if any(each and (each.file, each.path) in arrivals for v in entry.verifications for each in v.baselines):
-                ids.add(entry.id)
+        ids.update(entry.id for entry in snapshot.citing(file) if _baselined_at(entry) & arrivals)
     return ids
+
+
+def _baselined_at(entry: Entry) -> set[tuple[str, tuple[str, ...]]]:
+    baselines = (baseline for verification in entry.verifications for baseline in verification.baselines)
+    return {(baseline.file, baseline.path) for baseline in baselines if baseline}
 
 
 def _related(hits: Iterable["Hit"], claims: Sequence[Result]) -> tuple[Related, ...]:

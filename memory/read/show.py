@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import msgspec
 
 from moorline.anchors.names import display
+from moorline.graph.fold import VERIFICATION_EVENTS
 from moorline.graph.model import Entry, type_of
 from moorline.memory.judge import Judge
 from moorline.memory.lookup import claim_entry
@@ -13,8 +14,6 @@ from moorline.memory.workspace import Workspace
 from moorline.results.claims import Graph, Happening, Shown
 from moorline.store.journal import AnchorEvent, JournalError
 from moorline.store.snapshot.reader import Snapshot
-
-_NAMES_A_COMMIT = ("baselined", "confirmed", "re-pointed")
 
 
 def show(workspace: Workspace, claim_id: str) -> Shown:
@@ -28,18 +27,25 @@ def show(workspace: Workspace, claim_id: str) -> Shown:
 
 
 def _history(workspace: Workspace, entry: Entry) -> tuple[Happening, ...]:
-    history = [
-        Happening(at, event, "", batch, detail or None)
-        if event in _NAMES_A_COMMIT
-        else Happening(at, event, detail, batch)
-        for at, batch, event, detail in entry.history
-    ]
-    cited = {(each.file, each.path, each.quote) for found in entry.verifications for each in found.baselines if each}
+    history = [_recorded(*step) for step in entry.history]
     with suppress(JournalError):
-        for events in workspace.journal.events_for({key[:2] for key in cited}).values():
-            history += [_happening(event) for event in events if event[:3] in cited]
+        history += map(_happening, _journalled(workspace, entry))
     # Git counts whole seconds, and within one the claim was written before its code could change.
     return tuple(sorted(history, key=lambda happening: happening.at[:19]))
+
+
+def _recorded(at: str, batch: str, event: str, detail: str) -> Happening:
+    if event in VERIFICATION_EVENTS.values():
+        return Happening(at, event, "", batch, commit=detail or None)
+    return Happening(at, event, detail, batch)
+
+
+def _journalled(workspace: Workspace, entry: Entry) -> list[AnchorEvent]:
+    """What commits did to any code that the claim has rested on."""
+    baselines = [baseline for verification in entry.verifications for baseline in verification.baselines if baseline]
+    cited = {(baseline.file, baseline.path, baseline.quote) for baseline in baselines}
+    by_symbol = workspace.journal.events_for({(file, path) for file, path, _ in cited})
+    return [event for events in by_symbol.values() for event in events if event[:3] in cited]
 
 
 def _happening(event: AnchorEvent) -> Happening:

@@ -9,7 +9,7 @@ import msgspec
 from moorline.anchors.names import display
 from moorline.anchors.span import Target, digest
 from moorline.base import limits
-from moorline.base.errors import InputError
+from moorline.base.errors import InputError, Problem, problems_of
 from moorline.base.redact import redact
 from moorline.freshness.capture import Wanted
 from moorline.graph.ages import has_expired
@@ -24,7 +24,7 @@ from moorline.store.snapshot.reader import Snapshot
 _SLUG_WORDS = 6
 _REVISION_SUFFIX = re.compile(r"\.r[0-9a-f]{6}$")
 _MADE_ID = re.compile(r"claim\.(?:\w*_)?[0-9a-f]{6}")
-_ONLY_CLAIM = re.compile(r"^creates\.claims\[0\]\.?")
+_ONLY_CLAIM = "creates.claims[0]"
 
 
 def add(workspace: Workspace, claim: Mapping[str, Any], options: Options) -> Applied:
@@ -86,8 +86,12 @@ def _apply_one(workspace: Workspace, claim: object, edges: Sequence[object], opt
     try:
         return apply(workspace, {"creates": {"claims": [claim], "edges": edges}}, options)
     except InputError as error:
-        # The caller wrote no proposal, so its JSON path would only puzzle them.
-        raise InputError(*(_ONLY_CLAIM.sub("", problem) for problem in error.problems)) from None
+        raise InputError(*map(_within_the_claim, problems_of(error))) from None
+
+
+def _within_the_claim(problem: Problem) -> Problem:
+    """The caller wrote no proposal, so the claim's place in one would only puzzle them."""
+    return problem._replace(path=problem.path.removeprefix(_ONLY_CLAIM).removeprefix("."))
 
 
 def _id_from(text: str, content: object) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from moorline.base.errors import InputError
+from moorline.base.errors import InputError, Problem, Remedy
 from moorline.freshness.capture import Wanted, capture
 from moorline.freshness.verdicts import BROKEN
 from moorline.graph.fields import Fields
@@ -31,14 +31,15 @@ def _verify(workspace: Workspace, snapshot: Snapshot, claim_id: str, seen: str) 
     entry = require_live(claim_entry(snapshot, claim_id))
     judge = Judge(workspace, snapshot, workspace.settings(), evidence=False)
     [judgement] = judge.judgements([entry])
-    revise = f"Revise it instead: {claim_command('revise', entry.id, '--anchor', 'FILE#SYMBOL')}"
+    revise = Remedy("revise", f"Revise it instead: {claim_command('revise', entry.id, '--anchor', 'FILE#SYMBOL')}")
     if broken := [place(anchor) for anchor in judgement.verdict.anchors if anchor.status in BROKEN]:
-        raise InputError(f'"{entry.id}" cannot be confirmed, as {", ".join(broken)} is gone. {revise}')
+        raise InputError(Problem("", f'"{entry.id}" cannot be confirmed, as {", ".join(broken)} is gone.', revise))
     if str(seen).strip().lower() != judgement.review_token:
-        raise InputError(
+        message = (
             f'that is not the review token of "{entry.id}" as its code is now: it is wrong, or the code has changed '
-            f"since. Look again with `{claim_command('show', entry.id)}`."
+            "since."
         )
+        raise InputError(Problem("", message, Remedy("show", f"Look again with `{claim_command('show', entry.id)}`.")))
     if getattr(entry.as_written, "truth", None) is not Truth.CODE_VERIFIED:
         unchecked = (None,) * len(entry.claim.code_anchors)
         return Verification(entry.id, unchecked, judge.resolver.tree.commit, Occasion.CONFIRMED), []
@@ -47,8 +48,9 @@ def _verify(workspace: Workspace, snapshot: Snapshot, claim_id: str, seen: str) 
     captured = capture(judge.resolver, wanted)
     if captured.faults:
         reasons = [f"{place(anchor)}: {anchor.reason}." for anchor in judgement.verdict.anchors if anchor.reason]
-        advice = "Mend the file first." if reasons else revise
-        raise InputError(*(reasons or captured.faults.values()), f'"{entry.id}" cannot be confirmed. {advice}')
+        if reasons:
+            raise InputError(*reasons, f'"{entry.id}" cannot be confirmed. Mend the file first.')
+        raise InputError(*captured.faults.values(), Problem("", f'"{entry.id}" cannot be confirmed.', revise))
     return captured.verification(entry.id, wanted, Occasion.CONFIRMED), source_warnings(captured)
 
 

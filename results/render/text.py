@@ -1,30 +1,40 @@
 """Results as text for people, and as annotations for a pull request."""
 
+from collections.abc import Sequence
+
 from moorline.base.text import one_line, plural, printable
 from moorline.freshness.verdicts import BROKEN, Status
 from moorline.results.audit import Audit
 from moorline.results.claims import Result, Shown, fails_audit
 from moorline.results.render.markdown import HOW_TO_SETTLE, claim_lines, describe, inline, place
-from moorline.results.writes import Applied, Changed, Outcome
+from moorline.results.writes import Applied, Changed, Outcome, Written
 
 _MOST_LISTED = 50
 _FAILING = BROKEN | {Status.CHANGED, Status.UNREADABLE}
 
 
 def applied(result: Applied, *, dry_run: bool = False) -> str:
-    notable = [claim for claim in result.claims if claim.similar or claim.outcome is Outcome.MATCHED]
-    listed = result.claims if len(result.claims) <= _MOST_LISTED else notable[:_MOST_LISTED]
-    lines = []
-    for claim in listed:
-        outcome = "new" if dry_run and claim.outcome is Outcome.CREATED else claim.outcome
-        lines.append(f"{outcome:9} {claim.id}" + (f" (stored as {claim.matched})" if claim.matched else ""))
-        lines += [f"          {each.relation}? {each.id}: {one_line(each.text[:160])}" for each in claim.similar]
-    if len(notable) > len(listed):
-        lines.append(f"{len(notable) - len(listed):,} more resemble other claims. See --json or `moorline triage`.")
+    lines = _written_lines(result.claims, dry_run)
     counts = ", ".join(plural(count, name[:-1]) for name, count in result.created.items() if count)
     if dry_run:
         return "\n".join([*lines, f"Valid. It would add {counts or 'nothing'}."])
     return "\n".join([*lines, f"Added {counts} in {result.batch}." if result.batch else "Nothing new."])
+
+
+def _written_lines(claims: Sequence[Written], dry_run: bool) -> list[str]:
+    """A long list is cut to the claims that resemble others."""
+    notable = [claim for claim in claims if claim.similar or claim.outcome is Outcome.MATCHED]
+    listed = claims if len(claims) <= _MOST_LISTED else notable[:_MOST_LISTED]
+    lines = [line for claim in listed for line in _outcome_lines(claim, dry_run)]
+    if len(notable) > len(listed):
+        lines.append(f"{len(notable) - len(listed):,} more resemble other claims. See --json or `moorline triage`.")
+    return lines
+
+
+def _outcome_lines(claim: Written, dry_run: bool) -> list[str]:
+    outcome = "new" if dry_run and claim.outcome is Outcome.CREATED else claim.outcome
+    heading = f"{outcome:9} {claim.id}" + (f" (stored as {claim.matched})" if claim.matched else "")
+    return [heading, *(f"          {like.relation}? {like.id}: {one_line(like.text[:160])}" for like in claim.similar)]
 
 
 def changed(result: Changed, state: str) -> str:

@@ -111,3 +111,14 @@ def test_text_may_follow_options_or_start_with_a_dash(repo):
     assert repo.run("graph", "context", "tries", "--stritc").code == 2
     new = repo.run("claim", "revise", "c", "--anchor", "net.py#retries", "Eight tries.", "--json").json["id"]
     assert repo.memory.show(new).text == "Eight tries."
+
+
+def test_a_folder_option_moves_file_arguments_and_not_the_process(repo, tmp_path, monkeypatch):
+    from moorline.cli.main import main
+
+    monkeypatch.chdir(tmp_path)
+    assert main(["-C", "repo", "graph", "export", "out.jsonl"]) == 0
+    assert os.getcwd() == str(tmp_path) and (repo.root / "out.jsonl").is_file()
+    assert repo.run("-C", "repo", "graph", "export", "out.jsonl", "--json", cwd=tmp_path).json["file"] == "out.jsonl"
+    assert repo.run("-C", "repo", "graph", "import", "out.jsonl", cwd=tmp_path).out == "Nothing new.\n"
+    assert repo.run("-C", "net.py", "status").err == "error: cannot change to net.py: Not a directory.\n"

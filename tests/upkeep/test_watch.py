@@ -9,7 +9,7 @@ import watchfiles
 from moorline.base.errors import InputError
 from moorline.base.report import Reporter
 from moorline.git.repository import Repository
-from moorline.upkeep.watch import next_occurrence, watch
+from moorline.upkeep.watch import Job, next_occurrence, watch
 from tests.repo import Repo
 
 pytestmark = pytest.mark.usefixtures("model")
@@ -31,7 +31,7 @@ class Witness(Reporter):
 
 
 @contextmanager
-def watching(root, failures=0, **options):
+def watching(root, failures=0, also=(), **options):
     repository, witness, stop = Repository.find(root), Witness(), threading.Event()
 
     def run_pass():
@@ -40,7 +40,7 @@ def watching(root, failures=0, **options):
         witness.heads.append(repository.head().commit)
 
     options = {"stop": stop, "reporter": witness, "debounce": 0.05, "poll": 600} | options
-    thread = threading.Thread(target=watch, args=(repository, run_pass), kwargs=options)
+    thread = threading.Thread(target=watch, args=(repository, [Job("catch-up", run_pass), *also]), kwargs=options)
     thread.start()
     try:
         until(lambda: witness.heads)
@@ -116,18 +116,13 @@ def test_the_poll_serves_when_notifications_fail(repo, monkeypatch):
 
 def test_the_daily_job_runs_once_at_its_time(repo):
     at, runs = datetime.datetime.now() + datetime.timedelta(seconds=0.7), []
-    with watching(repo.root, daily=(at.time(), lambda: runs.append(datetime.datetime.now()))):
+    with watching(repo.root, also=[Job("daily", lambda: runs.append(datetime.datetime.now()), at.time())]):
         until(lambda: runs)
         time.sleep(0.2)
     assert len(runs) == 1 and runs[0] >= at
     assert next_occurrence(at.time(), at) == at + datetime.timedelta(days=1)
 
 
-def test_once_raises_what_the_pass_raises(repo):
-    with pytest.raises(ZeroDivisionError):
-        watch(Repository.find(repo.root), lambda: 1 / 0, once=True)
-
-
 def test_nothing_to_watch_outside_git(tmp_path):
     with pytest.raises(InputError, match="not in a git repository"):
-        watch(Repository.find(tmp_path), print)
+        watch(Repository.find(tmp_path), [Job("catch-up", print)])
