@@ -12,11 +12,13 @@ from moorline.anchors.resolver import Resolver
 from moorline.base import limits
 from moorline.base.errors import InputError
 from moorline.base.settings import load_settings
-from moorline.freshness.check import Checker, Subject
+from moorline.freshness.check import check as check_subjects
+from moorline.freshness.request import Request
+from moorline.freshness.subject import Subject
 from moorline.freshness.verdicts import Verdict
 from moorline.git.repository import Repository
 from moorline.git.tree import Tree
-from moorline.graph.model import Anchor, Baseline, Claim, Truth, Verification
+from moorline.graph.model import Anchor, Baseline, Verification
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -77,7 +79,7 @@ def check(
         raise InputError(*problems)
     with closing(Repository.find(_folder(root))) as repository:
         resolver = Resolver(_tree(repository, at), executor)
-        judgements = Checker(repository, resolver, load_settings(repository.root).freshness).check(subjects)
+        judgements = check_subjects(subjects, Request(repository, resolver, load_settings(repository.root).freshness))
     return {key: judgement.verdict for key, judgement in zip(baselines, judgements, strict=True)}
 
 
@@ -94,8 +96,7 @@ def _subject(baseline: object) -> Subject:
         raise ValueError("its anchors and their baselines do not match")
     if not all(each.directory or (each.file_hash and each.fingerprint) for each in captured.baselines):
         raise ValueError("a fingerprint is missing")
-    claim = Claim("", "", truth=Truth.CODE_VERIFIED, code_anchors=captured.anchors)
-    return Subject(claim, [Verification("", captured.baselines, captured.commit)])
+    return Subject("", captured.anchors, [Verification("", captured.baselines, captured.commit)])
 
 
 def _folder(root: object) -> Path:

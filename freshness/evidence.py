@@ -1,84 +1,24 @@
 """What a reader needs to settle a stale claim: the diff of its code, and the commit that made it."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-
-from moorline.anchors.diffs import Differences, Question, small_diff
-from moorline.anchors.resolver import Budget, Resolver
-from moorline.base.errors import GitError
-from moorline.base.redact import MARK, redact
-from moorline.freshness.cause import CauseFinder, Trail
-from moorline.freshness.past import Past
-from moorline.freshness.sighting import Cited, Sighting, target_of
-from moorline.freshness.verdicts import Status
-from moorline.git.repository import Repository
-from moorline.git.tree import Unreadable
-
-# For each trail, a commit and a file in which the code is known to be as it is now, if any.
-Shortcuts = Callable[[Sequence[Trail]], Sequence[tuple[str, str] | None]]
+from moorline.freshness.request import Request
+from moorline.freshness.subject import Case
+from moorline.freshness.verdicts import BROKEN, Status
 
 
-def add_diffs(sightings: dict[Cited, Sighting], resolver: Resolver, past: Past, budget: Budget) -> None:
-    groups: dict[tuple[str, str, str], list[Cited]] = {}
-    for cited, sighting in sightings.items():
-        baseline, span = cited.baseline, sighting.span
-        if sighting.status is not Status.CHANGED or span is None:
-            continue
-        file = sighting.moved_to.file if sighting.moved_to else baseline.file
-        if not span.texts:
-            sightings[cited] = sighting._replace(reason="it is a binary file")
-        elif resolver.tree.is_ignored(file):
-            sightings[cited] = sighting._replace(reason="no text is kept or shown from a git-ignored file")
-        elif diff := baseline.whole and small_diff(baseline.text, [text for _, text in span.texts]):
-            sightings[cited] = sighting._replace(diff=diff)
-        else:
-            groups.setdefault((file, baseline.file, baseline.file_hash), []).append(cited)
+def add_evidence(cases: list[Case], request: Request) -> list[Case]:
+    if not request.effort.evidence:
+        return cases
+    stale = {
+        cited: sighting
+        for case in cases
+        for cited, sighting in case.cited()
+        if not cited.baseline.directory and (sighting.status is Status.CHANGED or sighting.status in BROKEN)
+    }
+    if not stale:
+        return cases
+    from moorline.freshness.changes import add_causes, add_diffs
 
-    asked, tasks = [], []
-    for (file, old_file, _), group in groups.items():
-        if not budget.is_spent() and isinstance(data := resolver.read(file), bytes):
-            questions = [Question(target_of(each.baseline), each.baseline.text, each.baseline.whole) for each in group]
-            asked.append(group)
-            tasks.append((file, data, Differences(old_file, past.file(group[0]), tuple(questions))))
-    for group, diffs in zip(asked, resolver.search(tasks), strict=True):
-        for cited, diff in zip(group, [None] * len(group) if isinstance(diffs, Unreadable) else diffs, strict=True):
-            sighting = sightings[cited]
-            reason = sighting.reason or (None if diff else _why_no_diff(cited, sighting))
-            sightings[cited] = sighting._replace(diff=diff, reason=reason)
-
-
-def _why_no_diff(cited: Cited, sighting: Sighting) -> str:
-    assert sighting.span
-    if sighting.span.context != cited.baseline.context:
-        return "its own text is the same, but its position or its container gives it another meaning"
-    if any(MARK in redact(text) for _, text in sighting.span.texts):
-        return "no diff can be shown: the change may be in a redacted value"
-    return "no diff can be shown: the earlier text is in neither git nor the store"
-
-
-def add_causes(
-    sightings: dict[Cited, Sighting],
-    repository: Repository,
-    resolver: Resolver,
-    budget: Budget,
-    shortcuts: Shortcuts | None,
-) -> None:
-    history, tip = repository.history(), resolver.tree.commit
-    if history is None or tip is None:
-        return
-    trails = [_trail(cited, sighting) for cited, sighting in sightings.items()]
-    if shortcuts:
-        trails = [trail._replace(start=start) for trail, start in zip(trails, shortcuts(trails), strict=True)]
-    with suppress(GitError):
-        causes = CauseFinder(repository, history, resolver, budget).causes(trails, tip)
-        for cited, trail in zip(list(sightings), trails, strict=True):
-            if cause := causes.get(trail):
-                subject = cause.subject and redact(cause.subject)
-                sightings[cited] = sightings[cited]._replace(commit=cause.commit, commit_subject=subject)
-
-
-def _trail(cited: Cited, sighting: Sighting) -> Trail:
-    baseline, span = cited.baseline, sighting.span
-    file = sighting.moved_to.file if span and sighting.moved_to else sighting.last_file or baseline.file
-    fingerprint = span.fingerprint if span else None
-    return Trail(file, target_of(baseline), fingerprint, baseline.file, baseline.file_hash, cited.commit)
+    budget = request.new_budget()
+    add_diffs(stale, request.resolver, request.past, budget)
+    add_causes(stale, request.repository, request.resolver, budget, request.effort.shortcuts)
+    return [case.updated(stale) for case in cases]

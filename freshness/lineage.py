@@ -1,48 +1,50 @@
-"""Which of a claim's verifications speak for the line of history that is being judged."""
+"""Which of a subject's verifications speak for the tree being judged. Others may have been made on other branches."""
 
 from collections.abc import Sequence
 
-from moorline.anchors.resolver import Resolver
-from moorline.git.repository import Repository
+from moorline.freshness.request import Request
+from moorline.freshness.sighting import Cited
 from moorline.graph.model import Verification
 
 
 class Lineage:
-    def __init__(self, repository: Repository, resolver: Resolver) -> None:
-        self._repository = repository
-        self._resolver = resolver
+    def __init__(self, request: Request) -> None:
+        self._request = request
         self._ancestry: dict[str, bool] = {}
 
     def candidates(self, oldest_first: Sequence[Verification]) -> Sequence[Verification]:
-        """Newest first. One that left an anchor without a baseline must not vouch for it once this line has one."""
+        """Newest first.
+
+        A verification that lacks a baseline for some anchor would pass whatever happened to that anchor. So it is left
+        out once this tree's history has a verification with more baselines.
+        """
         if len(oldest_first) == 1:
             return oldest_first
-        fewest = min(map(_coverage, oldest_first))
-        fuller = (each for each in oldest_first if _coverage(each) > fewest and self._is_ours(each))
-        needed = max(map(_coverage, fuller), default=fewest)
-        return [each for each in reversed(oldest_first) if _coverage(each) >= needed]
+        needed = min(map(_coverage, oldest_first))
+        for verification in oldest_first:
+            if _coverage(verification) > needed and self.is_ours(verification):
+                needed = _coverage(verification)
+        return [verification for verification in reversed(oldest_first) if _coverage(verification) >= needed]
 
-    def nearest(self, newest_first: Sequence[Verification]) -> Verification:
-        """The one that gives the verdict when none matches."""
-        return next(filter(self._is_ours, newest_first if len(newest_first) > 1 else ()), newest_first[0])
-
-    def _is_ours(self, verification: Verification) -> bool:
-        commit, tree = verification.commit, self._resolver.tree
-        history = self._repository.history() if commit and tree.commit else None
-        if history is None or commit is None or tree.commit is None:
-            return commit is None
-        if commit not in self._ancestry:
-            self._ancestry[commit] = history.is_ancestor(commit, tree.commit)
-        if not self._ancestry[commit] or not verification.uncommitted or verification.branch == tree.branch:
-            return self._ancestry[commit]
+    def is_ours(self, verification: Verification) -> bool:
+        """Whether it was made of code that this tree's history has had."""
+        if verification.commit is None:
+            return True
+        if not self._is_ancestor(verification.commit):
+            return False
+        if not verification.uncommitted or verification.branch == self._request.resolver.tree.branch:
+            return True
         # It was of edits on another branch, which are ours only if they have been merged.
-        from moorline.freshness.past import Past
-        from moorline.freshness.sighting import Cited
+        files = (baseline for baseline in verification.baselines if baseline and not baseline.directory)
+        return all(self._request.past.file(Cited(baseline, verification.commit)) is not None for baseline in files)
 
-        past = Past(self._repository, self._resolver)
-        files = (each for each in verification.baselines if each and not each.directory)
-        return all(past.file(Cited(each, commit)) is not None for each in files)
+    def _is_ancestor(self, commit: str) -> bool:
+        if commit not in self._ancestry:
+            tip = self._request.resolver.tree.commit
+            history = self._request.repository.history() if tip else None
+            self._ancestry[commit] = bool(history and tip and history.is_ancestor(commit, tip))
+        return self._ancestry[commit]
 
 
 def _coverage(verification: Verification) -> int:
-    return sum(map(bool, verification.baselines))
+    return sum(baseline is not None for baseline in verification.baselines)

@@ -1,6 +1,7 @@
-"""What a check says. These names and shapes are public."""
+"""What a check says, and the one definition of stale, orphan and failing. The enums and shapes are public."""
 
 from enum import StrEnum
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -61,3 +62,40 @@ class Verdict(Struct, frozen=True, gc=False):
     freshness: Freshness
     basis: Basis
     anchors: tuple[AnchorResult, ...]
+
+
+class Judged(Protocol):
+    """A verdict, or a result that carries one."""
+
+    @property
+    def freshness(self) -> Freshness: ...
+
+    @property
+    def basis(self) -> Basis: ...
+
+    @property
+    def anchors(self) -> tuple[AnchorResult, ...]: ...
+
+
+def is_stale(verdict: Judged) -> bool:
+    return verdict.freshness is not Freshness.FRESH
+
+
+def is_proven(verdict: Judged) -> bool:
+    return verdict.freshness is Freshness.FRESH and verdict.basis is Basis.CHECKED
+
+
+def is_orphan(verdict: Judged) -> bool:
+    """Every anchor is gone."""
+    return verdict.freshness is Freshness.STRUCTURAL and verdict.basis is Basis.CHECKED
+
+
+def needs_attention(verdict: Judged) -> bool:
+    """What `triage` lists and `--strict` stops at."""
+    return is_stale(verdict) or verdict.basis is Basis.PARTIAL
+
+
+def is_failing(verdict: Judged) -> bool:
+    """What fails an audit, and what maintenance must leave for a reader to settle."""
+    # A file whose bytes are the baseline's is never parsed, so an unreadable anchor's file has changed.
+    return needs_attention(verdict) or any(anchor.status is Status.UNREADABLE for anchor in verdict.anchors)

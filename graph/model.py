@@ -1,5 +1,6 @@
 """What the graph holds. These shapes are stored and exported, so a field may be added but never changed."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from typing import Any
 
@@ -263,6 +264,12 @@ class Entry(Stored, frozen=True):
             return set()
         verified = {each.file for found in self.verifications for each in found.baselines if each}
         return verified | {anchor.file for anchor in self.item.code_anchors}
+
+    def is_open(self, is_live: Callable[[str], bool]) -> bool | None:
+        """Whether a problem, task or question still lacks a live answer. None for other kinds."""
+        if self.claim.kind not in (Kind.PROBLEM, Kind.TASK, Kind.QUESTION):
+            return None
+        return not any(map(is_live, self.answered_by))
 
     def targets(self, kind: EdgeKind) -> list[str]:
         return [edge.target for edge in self.edges if edge.kind is kind]

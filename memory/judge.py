@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING
 
 from moorline.anchors.resolver import Resolver
 from moorline.base.settings import Settings
-from moorline.freshness.check import Checker, Effort, Judgement, Subject
-from moorline.freshness.verdicts import Basis, Freshness
-from moorline.graph.model import Component, EdgeKind, Entry, Flow, Kind, State, type_of
+from moorline.freshness.check import Judgement, check
+from moorline.freshness.request import Effort, Request
+from moorline.freshness.subject import Subject
+from moorline.freshness.verdicts import is_proven, is_stale
+from moorline.graph.model import Component, EdgeKind, Entry, Flow, State, type_of
 from moorline.memory.workspace import Workspace
 from moorline.results.claims import Earlier, Result, Topic
 from moorline.store.snapshot.reader import Snapshot
@@ -18,7 +20,6 @@ if TYPE_CHECKING:
     from moorline.freshness.cause import Trail
     from moorline.freshness.scope import Scope
 
-_ANSWERABLE = frozenset({Kind.PROBLEM, Kind.TASK, Kind.QUESTION})
 _MOST_EARLIER = 8
 
 
@@ -27,6 +28,20 @@ def resolve_for_reading(workspace: Workspace, when: str | None, warnings: list[s
     if when is not None and commit is None:
         warnings.append(f"{when} is before the first commit, so the working tree was judged.")
     return commit
+
+
+def request_for(
+    workspace: Workspace, settings: Settings, resolver: Resolver, *, budgeted: bool = False, evidence: bool = True
+) -> Request:
+    """How stored claims are checked, by a `Judge` and by maintenance, which has no snapshot to give one."""
+
+    def from_the_journal(trails: Sequence["Trail"]) -> Sequence[tuple[str, str] | None]:
+        from moorline.memory.history.catchup import shortcuts
+
+        return shortcuts(workspace, trails)
+
+    effort = Effort(budgeted, evidence, from_the_journal if resolver.tree.is_working else None)
+    return Request(workspace.repository, resolver, settings.freshness, effort)
 
 
 class Judge:
@@ -50,7 +65,8 @@ class Judge:
         repository = workspace.repository
         tree = repository.tree_at(commit) if commit else repository.working_tree()
         self.resolver = Resolver(tree, executor, workspace.reporter)
-        self._effort = Effort(budgeted, evidence, None if commit else self._shortcuts)
+        self._budgeted = budgeted
+        self._evidence = evidence
         self._topics: dict[str, Topic | None] = {}
 
     def scope(self) -> "Scope | None":
@@ -60,24 +76,20 @@ class Judge:
         return Scope(history, self._commit) if history and self._commit else None
 
     def judgements(self, entries: Sequence[Entry]) -> list[Judgement]:
-        return self._check(entries, self.resolver, self._effort)
+        return self._check(entries, self.resolver, evidence=self._evidence)
 
     def results(self, entries: Sequence[Entry], scores: Sequence[float] = ()) -> list[Result]:
         judgements = self.judgements(entries)
-        stale = [
-            entry
-            for entry, judgement in zip(entries, judgements, strict=True)
-            if judgement.verdict.freshness is not Freshness.FRESH
-        ]
-        earlier = self._earlier_wordings(stale) if stale and self._effort.evidence else {}
+        stale = [entry for entry, judgement in zip(entries, judgements, strict=True) if is_stale(judgement.verdict)]
+        earlier = self._earlier_wordings(stale) if stale and self._evidence else {}
         return [
             self._result(entry, judgement, earlier.get(entry.id), scores[at] if scores else None)
             for at, (entry, judgement) in enumerate(zip(entries, judgements, strict=True))
         ]
 
-    def _check(self, entries: Sequence[Entry], resolver: Resolver, effort: Effort) -> list[Judgement]:
-        checker = Checker(self._workspace.repository, resolver, self._settings.freshness, effort)
-        return checker.check([Subject(entry.claim, entry.verifications) for entry in entries])
+    def _check(self, entries: Sequence[Entry], resolver: Resolver, *, evidence: bool) -> list[Judgement]:
+        request = request_for(self._workspace, self._settings, resolver, budgeted=self._budgeted, evidence=evidence)
+        return check([Subject.of(entry.claim, entry.verifications) for entry in entries], request)
 
     def _result(self, entry: Entry, judgement: Judgement, earlier: Earlier | None, score: float | None) -> Result:
         claim, verdict = entry.claim, judgement.verdict
@@ -90,7 +102,7 @@ class Judge:
             claim.intent,
             claim.tags,
             entry.trust,
-            not any(map(self._is_live, entry.answered_by)) if claim.kind in _ANSWERABLE else None,
+            entry.is_open(self._is_live),
             about,
             verdict.freshness,
             verdict.basis,
@@ -119,11 +131,10 @@ class Judge:
         if not pairs:
             return {}
         # This is evidence, so it is counted apart from the verdicts.
-        effort = self._effort._replace(evidence=False)
-        judgements = self._check([older for _, older in pairs], Resolver(self.resolver.tree), effort)
+        judgements = self._check([older for _, older in pairs], Resolver(self.resolver.tree), evidence=False)
         earlier: dict[str, Earlier] = {}
         for (claim_id, older), judgement in zip(pairs, judgements, strict=True):
-            if (judgement.verdict.freshness, judgement.verdict.basis) == (Freshness.FRESH, Basis.CHECKED):
+            if is_proven(judgement.verdict):
                 earlier.setdefault(claim_id, Earlier(older.id, older.claim.text))
         return earlier
 
@@ -136,8 +147,3 @@ class Judge:
                 found.append(older)
                 pending += older.targets(EdgeKind.SUPERSEDES)
         return found
-
-    def _shortcuts(self, trails: Sequence["Trail"]) -> Sequence[tuple[str, str] | None]:
-        from moorline.memory.history.catchup import shortcuts
-
-        return shortcuts(self._workspace, trails)

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from moorline.freshness.verdicts import AnchorResult, Basis, Freshness, Status
+from moorline.freshness.verdicts import AnchorResult, Basis, Freshness, is_failing
 from moorline.graph.model import Intent, Kind, State, Truth
 from moorline.results.document import Document
 
@@ -44,19 +44,6 @@ class Result(Document, frozen=True):
     score: float | None = None
 
 
-def is_stale(result: Result) -> bool:
-    return result.freshness is not Freshness.FRESH
-
-
-def needs_attention(result: Result) -> bool:
-    return is_stale(result) or result.basis is Basis.PARTIAL
-
-
-def fails_audit(result: Result) -> bool:
-    # A file whose bytes are the baseline's is never parsed, so an unreadable anchor's file is another.
-    return needs_attention(result) or any(anchor.status is Status.UNREADABLE for anchor in result.anchors)
-
-
 class Happening(Struct, frozen=True):
     at: str
     event: str
@@ -79,3 +66,6 @@ class Graph(Document, frozen=True):
     flows: list[dict[str, Any]]
     sources: list[dict[str, Any]]
     edges: list[dict[str, Any]]
+
+
+fails_audit = is_failing

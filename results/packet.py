@@ -4,7 +4,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from moorline.results.claims import Result, needs_attention
+from moorline.freshness.verdicts import needs_attention
+from moorline.results.claims import Result
 from moorline.results.document import Document
 from moorline.results.status import DriftState
 

@@ -7,14 +7,13 @@ from moorline.anchors.moves.bodies import BodyFinder, Sought, lookalikes, tellin
 from moorline.anchors.moves.fate import Fate, Sightings, decide
 from moorline.anchors.moves.places import Places, find_places, suffix_of, whole_files
 from moorline.anchors.moves.renames import Delta, Uncommitted
+from moorline.anchors.reasons import Reason
 from moorline.anchors.resolver import Budget, OutOfBudget, Resolver
 from moorline.anchors.span import Span, Target
 from moorline.git.repository import Repository
 from moorline.git.tree import NoFile
 
-OUT_OF_BUDGET = "the search for moved code ran out of its time budget; `moorline graph audit` searches completely"
-_NO_HISTORY = "there is no history to tell a move from a copy"
-_REASONS = {Fate.AMBIGUOUS: "several places could be where it went"}
+_REASONS = {Fate.AMBIGUOUS: Reason.SEVERAL_PLACES}
 
 
 class Lost(NamedTuple):
@@ -34,7 +33,7 @@ class Found(NamedTuple):
     fate: Fate | None
     file: str = ""
     span: Span | None = None
-    reason: str | None = None
+    reason: Reason | None = None
 
 
 class Relocator:
@@ -63,7 +62,7 @@ class Relocator:
                     if each not in found and each.file in renames
                 }
         except OutOfBudget:
-            return dict.fromkeys(lost, Found(None, reason=OUT_OF_BUDGET)) | found
+            return dict.fromkeys(lost, Found(None, reason=Reason.OUT_OF_BUDGET)) | found
         return found
 
     def _by_commit(self, lost: Collection[Lost]) -> list[tuple[Delta | None, list[Lost]]]:
@@ -97,11 +96,11 @@ class Relocator:
                 reason = _REASONS.get(fate)
                 if each.target.quote is not None and file != delta.renames.get(each.file):
                     # A changelog may well quote the very line that was changed.
-                    fate, reason = Fate.SUGGESTED, "the same words stand in another file"
+                    fate, reason = Fate.SUGGESTED, Reason.QUOTED_ELSEWHERE
                 elif each.copies is None and fate is Fate.MOVED:
-                    fate, reason = Fate.SUGGESTED, _NO_HISTORY
+                    fate, reason = Fate.SUGGESTED, Reason.NO_HISTORY
                 elif fate is Fate.MOVED and delta.before.is_ignored(file):
-                    fate, reason = Fate.SUGGESTED, "git ignored that file at the baseline, so it may be an old copy"
+                    fate, reason = Fate.SUGGESTED, Reason.IGNORED_COPY
                 found[each] = Found(fate, file, candidates[each][file], reason)
         return found
 
@@ -142,7 +141,7 @@ class Relocator:
             exact = [file for file, span in spans.items() if span.fingerprint == each.fingerprint]
             if likely := exact or (list(spans) if len(spans) == 1 and each.target.path else []):
                 file = min(likely, key=lambda file: _distance(each.file, file))
-                found[each] = Found(Fate.SUGGESTED, file, spans[file], _NO_HISTORY)
+                found[each] = Found(Fate.SUGGESTED, file, spans[file], Reason.NO_HISTORY)
         return found
 
     def _renamed(self, lost: dict[Lost, Delta | None]) -> Iterator[tuple[Lost, Found]]:
@@ -156,7 +155,7 @@ class Relocator:
         for search in (finder.at_home, finder.elsewhere):
             hits = search(list(sought.values()))
             for each in [each for each in sought if sought[each] in hits]:
-                yield each, Found(Fate.SUGGESTED, *hits[sought.pop(each)], "the same code stands under another name")
+                yield each, Found(Fate.SUGGESTED, *hits[sought.pop(each)], Reason.RENAMED)
 
     def _places(self, delta: Delta | None, files: Sequence[str], lost: Collection[Lost]) -> Places:
         targets = {each.target for each in lost} - {Target()}

@@ -5,10 +5,19 @@ from typing import Any
 
 from msgspec import Struct
 
-from moorline.freshness.verdicts import BROKEN, UNCOMMITTED, AnchorResult, Basis, Status
+from moorline.freshness.verdicts import (
+    BROKEN,
+    UNCOMMITTED,
+    AnchorResult,
+    Basis,
+    Status,
+    is_failing,
+    is_stale,
+    needs_attention,
+)
 from moorline.graph.model import INITIAL_TRUST, EdgeKind, Intent, Truth
 from moorline.results.audit import Audit
-from moorline.results.claims import Earlier, Graph, Result, fails_audit, is_stale, needs_attention
+from moorline.results.claims import Earlier, Graph, Result
 from moorline.results.render.markdown import claim_command, place
 from moorline.results.render.worklist import settling_commands
 
@@ -87,7 +96,7 @@ def _card(result: Result, position: dict[str, int], sources: list[str]) -> Card:
         text=result.text,
         kind=result.kind.value,
         state=result.freshness.value if is_stale(result) else _STATE_OF_BASIS[result.basis],
-        queued=fails_audit(result),
+        queued=is_failing(result),
         # A topic may have been revoked between the audit and the reading of the graph.
         about=[position[topic.id] for topic in result.about if topic.id in position],
         anchors=[_citation(anchor) for anchor in result.anchors],
@@ -117,7 +126,7 @@ def _advice(result: Result) -> str | None:
     if result.basis is Basis.NOT_CODE_VERIFIED:
         why = "It rests on a source" if result.truth is Truth.SOURCE_VERIFIED else "Its truth is unknown"
         return f"{why}, so it is not checked against code."
-    if fails_audit(result) and not needs_attention(result):
+    if is_failing(result) and not needs_attention(result):
         return "Its code cannot be read, so it may or may not hold. Repair the file, then write this page again."
     return None
 

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from moorline.anchors.moves.fate import Fate
-from moorline.anchors.moves.relocate import OUT_OF_BUDGET, Found, Lost, Relocator
+from moorline.anchors.moves.relocate import Found, Lost, Relocator
 from moorline.anchors.parse.jobs import Capture
+from moorline.anchors.reasons import Reason
 from moorline.anchors.resolver import Budget, OutOfBudget, Resolver
 from moorline.anchors.span import Span, Target
 from moorline.base.redact import redact
@@ -73,7 +74,7 @@ class Tracker:
             elif new.span and (kind := self._kind(key, old.span, new.span)):
                 events.append(_event(key, commit, kind, new.span.fingerprint, file))
         found = Relocator(self._repository, resolver, budget).relocate(set(lost.values())) if lost else {}
-        if any(each.reason == OUT_OF_BUDGET for each in found.values()):
+        if any(each.reason is Reason.OUT_OF_BUDGET for each in found.values()):
             raise OutOfBudget
         for key, each in lost.items():
             events += self._departure(key, commit, found.get(each))

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from moorline.base.errors import InputError
-from moorline.freshness.verdicts import Basis, Freshness
+from moorline.freshness.verdicts import Basis, Freshness, is_failing, is_stale, needs_attention
 from moorline.graph.model import Entry
 from moorline.memory.judge import Judge, resolve_for_reading
 from moorline.memory.workspace import Workspace
 from moorline.results.audit import Audit, Counts
-from moorline.results.claims import Result, fails_audit, is_stale, needs_attention
+from moorline.results.claims import Result
 from moorline.store.snapshot.reader import Snapshot
 
 if TYPE_CHECKING:
@@ -42,19 +42,19 @@ def audit(
         return results, len(live) - len(entries)
 
     results, out_of_scope = workspace.read(judge_all)
-    passed = not any(map(fails_audit, results))
+    passed = not any(map(is_failing, results))
     counts = _count(results, out_of_scope)
     return Audit(str(workspace.root), commit, base_commit, tuple(results), counts, passed, tuple(warnings))
 
 
 def _broken_since(at_base: Judge, entries: Sequence[Entry], results: Sequence[Result]) -> list[Result]:
-    failing = [(entry, result) for entry, result in zip(entries, results, strict=True) if fails_audit(result)]
+    failing = [(entry, result) for entry, result in zip(entries, results, strict=True) if is_failing(result)]
     before = at_base.results([entry for entry, _ in failing])
     return [now for (_, now), then in zip(failing, before, strict=True) if _severity(now) > _severity(then)]
 
 
 def _severity(result: Result) -> int:
-    return is_stale(result) + needs_attention(result) + fails_audit(result)
+    return is_stale(result) + needs_attention(result) + is_failing(result)
 
 
 def _count(results: Sequence[Result], out_of_scope: int) -> Counts:

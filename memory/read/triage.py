@@ -1,12 +1,13 @@
 """The agent's worklist: what needs a judgement, each with its evidence and the command that settles it."""
 
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from moorline.freshness.verdicts import Basis, Freshness
+from moorline.freshness.verdicts import is_orphan, needs_attention
+from moorline.graph.model import Entry
 from moorline.memory.judge import Judge, resolve_for_reading
 from moorline.memory.workspace import Workspace
-from moorline.results.claims import needs_attention
 from moorline.results.triage import Cluster, Duplicate, Triage
 from moorline.store.journal import JournalError
 from moorline.store.queues import read_queues
@@ -35,33 +36,33 @@ def _triage(workspace: Workspace, snapshot: Snapshot, commit: str | None, warnin
     entries = {entry.id: entry for entry in snapshot.claims() if scope is None or entry in scope}
     results = {result.id: result for result in judge.results(list(entries.values()))}
     flagged = [result for result in results.values() if needs_attention(result)]
-    orphans = {each.id for each in flagged if (each.freshness, each.basis) == (Freshness.STRUCTURAL, Basis.CHECKED)}
-
-    duplicates = []
-    for *pair, score in _duplicate_pairs(snapshot):
-        if all(claim_id in entries for claim_id in pair):
-            older, newer = sorted((entries[str(each)] for each in pair), key=lambda entry: (entry.at, entry.position))
-            duplicates.append(Duplicate(newer.id, newer.claim.text, older.id, older.claim.text, float(score)))
     queues = read_queues(workspace.repository.store_dir)
     groups = [tuple(claim_id for claim_id in group if claim_id in entries) for group in queues.consolidate]
+    # One that has been reviewed since it was queued is no longer due.
+    due = [claim_id for claim_id, at in queues.review if claim_id in entries and entries[claim_id].reviewed_at == at]
     return Triage(
         root=str(workspace.root),
         as_of=commit,
         as_of_date=datetime.fromtimestamp(scope.time, UTC).strftime("%Y-%m-%d") if scope else None,
-        orphans=tuple(result for result in flagged if result.id in orphans),
-        changed=tuple(result for result in flagged if result.id not in orphans),
-        duplicates=tuple(duplicates),
-        consolidate=tuple(Cluster(ids, tuple(results[each].text for each in ids)) for ids in groups if len(ids) > 2),
-        review=tuple(
-            results[each] for each, at in queues.review if each in entries and entries[each].reviewed_at == at
-        ),
+        orphans=tuple(result for result in flagged if is_orphan(result)),
+        changed=tuple(result for result in flagged if not is_orphan(result)),
+        duplicates=tuple(_duplicates(snapshot, entries)),
+        consolidate=tuple(_cluster(ids, entries) for ids in groups if len(ids) > 2),
+        review=tuple(results[claim_id] for claim_id in due),
         warnings=tuple(warnings),
     )
 
 
-def _duplicate_pairs(snapshot: Snapshot) -> list[tuple[str, str, float]]:
+def _cluster(ids: tuple[str, ...], entries: Mapping[str, Entry]) -> Cluster:
+    return Cluster(ids, tuple(entries[claim_id].claim.text for claim_id in ids))
+
+
+def _duplicates(snapshot: Snapshot, entries: Mapping[str, Entry]) -> Iterator[Duplicate]:
     if snapshot.live_claims < 2:
-        return []
+        return
     from moorline.retrieval.similar.pairs import duplicate_pairs
 
-    return duplicate_pairs(snapshot)
+    for one, other, score in duplicate_pairs(snapshot):
+        if one in entries and other in entries:
+            older, newer = sorted((entries[one], entries[other]), key=lambda entry: (entry.at, entry.position))
+            yield Duplicate(newer.id, newer.claim.text, older.id, older.claim.text, float(score))

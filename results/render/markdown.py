@@ -4,9 +4,9 @@ import re
 import shlex
 
 from moorline.base.text import one_line, printable
-from moorline.freshness.verdicts import BROKEN, UNCOMMITTED, AnchorResult, Basis, Freshness, Status
+from moorline.freshness.verdicts import BROKEN, UNCOMMITTED, AnchorResult, Basis, Freshness, Status, needs_attention
 from moorline.graph.model import INITIAL_TRUST, Kind
-from moorline.results.claims import Result, needs_attention
+from moorline.results.claims import Result
 
 _STALE = {
     Freshness.CONTENT: "[STALE: content drift - re-verify against current code]",

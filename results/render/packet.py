@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from moorline.base.text import plural
-from moorline.results.claims import Result, is_stale, needs_attention
+from moorline.freshness.verdicts import is_stale, needs_attention
+from moorline.results.claims import Result
 from moorline.results.packet import Packet, Related
 from moorline.results.render.markdown import HOW_TO_SETTLE, claim_lines, code, inline
 

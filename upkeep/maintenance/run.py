@@ -6,9 +6,10 @@ from functools import cached_property
 
 from moorline.anchors.resolver import Resolver
 from moorline.base import settings
-from moorline.freshness.check import Checker, Effort, Judgement, Subject
+from moorline.freshness.check import Judgement, check
+from moorline.freshness.subject import Subject
 from moorline.graph.model import Claim, Entry
-from moorline.memory.history.catchup import shortcuts
+from moorline.memory.judge import request_for
 from moorline.memory.workspace import Workspace
 from moorline.retrieval.embedders.embedder import Embedder
 from moorline.retrieval.similar.pairs import restatements
@@ -51,9 +52,8 @@ class Run:
         """By the truth that each was written with, so that demotion hides a stale claim from no other stage."""
         keys = [(entry.id, len(entry.verifications), evidence) for entry in entries]
         new = {key: _subject(entry) for key, entry in zip(keys, entries, strict=True) if key not in self._judged}
-        effort = Effort(evidence=evidence, shortcuts=lambda trails: shortcuts(self.workspace, trails))
-        checker = Checker(self.workspace.repository, self.resolver, self.settings.freshness, effort)
-        self._judged.update(zip(new, checker.check(list(new.values())), strict=True))
+        request = request_for(self.workspace, self.settings, self.resolver, evidence=evidence)
+        self._judged.update(zip(new, check(list(new.values()), request), strict=True))
         return [(entry, self._judged[key]) for key, entry in zip(keys, entries, strict=True)]
 
     def unlocked(self, setting: str) -> int:
@@ -127,4 +127,4 @@ class Run:
 def _subject(entry: Entry) -> Subject:
     written = entry.as_written
     assert isinstance(written, Claim)
-    return Subject(written, entry.verifications)
+    return Subject.of(written, entry.verifications)

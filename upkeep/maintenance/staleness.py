@@ -4,7 +4,18 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from moorline.freshness.verdicts import BROKEN, UNCOMMITTED, AnchorResult, Basis, Freshness, Status, Verdict
+from moorline.anchors.reasons import UNFINISHED_SEARCH
+from moorline.freshness.sighting import Sighting
+from moorline.freshness.verdicts import (
+    BROKEN,
+    UNCOMMITTED,
+    Freshness,
+    Status,
+    Verdict,
+    is_failing,
+    is_orphan,
+    is_stale,
+)
 from moorline.git.history import Commit, History
 from moorline.graph.ages import DAY
 from moorline.graph.model import Entry
@@ -21,45 +32,44 @@ class Stale(NamedTuple):
         return f"{datetime.fromtimestamp(self.cause.time, UTC):%Y-%m-%d} (commit {self.cause.id[:7]})"
 
 
-def awaits_verification(verdict: Verdict) -> bool:
-    unreadable = any(anchor.status is Status.UNREADABLE for anchor in verdict.anchors)
-    return unreadable or verdict.freshness is not Freshness.FRESH or verdict.basis is Basis.PARTIAL
-
-
 def long_stale(run: Run, days: int) -> Iterator[Stale]:
     history, head = run.workspace.repository.history(), run.resolver.tree.commit
     assert history and head
     limit = run.now - days * DAY
     judged = run.judged([entry for entry in run.view.claims() if entry.verifications])
-    stale = [entry for entry, judgement in judged if judgement.verdict.freshness is not Freshness.FRESH]
+    stale = [entry for entry, judgement in judged if is_stale(judgement.verdict)]
     for entry, judgement in run.judged(stale, evidence=True):
         verdict = judgement.verdict
-        if verdict.freshness is Freshness.FRESH or any(map(_is_doubtful, verdict.anchors)):
+        if not is_stale(verdict) or any(map(_is_doubtful, judgement.sightings)):
             continue
-        orphaned = (verdict.freshness, verdict.basis) == (Freshness.STRUCTURAL, Basis.CHECKED)
-        cause = _cause(history, verdict, orphaned)
+        cause = _cause(history, verdict)
         if cause and cause.time <= limit and not _verified_elsewhere(history, head, entry, limit):
-            yield Stale(entry, orphaned, cause)
+            yield Stale(entry, is_orphan(verdict), cause)
 
 
-def _is_doubtful(anchor: AnchorResult) -> bool:
-    """A broken anchor has a reason and no suggestion when the search for it did not finish."""
-    return anchor.status is Status.UNREADABLE or (
-        anchor.status in BROKEN and bool(anchor.reason) and not anchor.moved_to
-    )
+def _is_doubtful(sighting: Sighting) -> bool:
+    if sighting.status is Status.UNREADABLE:
+        return True
+    return sighting.why is not None and sighting.why.reason in UNFINISHED_SEARCH
 
 
-def _cause(history: History, verdict: Verdict, orphaned: bool) -> Commit | None:
+def _cause(history: History, verdict: Verdict) -> Commit | None:
     """One changed anchor makes a claim stale, but only the last to go makes it an orphan."""
     blamed = {Status.CHANGED} if verdict.freshness is Freshness.CONTENT else BROKEN
     ids = [anchor.commit for anchor in verdict.anchors if anchor.status in blamed]
-    commits = [commit for each in ids if each and each != UNCOMMITTED and (commit := history.commit(each))]
-    if not commits or (orphaned and len(commits) < len(ids)):
+    found = [history.commit(commit) if commit and commit != UNCOMMITTED else None for commit in ids]
+    commits = [commit for commit in found if commit]
+    if not is_orphan(verdict):
+        return min(commits, key=lambda commit: commit.time, default=None)
+    if None in found:
         return None
-    return (max if orphaned else min)(commits, key=lambda commit: commit.time)
+    return max(commits, key=lambda commit: commit.time, default=None)
 
 
 def _verified_elsewhere(history: History, head: str, entry: Entry, limit: float) -> bool:
     """Lately, on a branch that may yet be merged."""
     commits = (history.commit(each.commit) for each in entry.verifications if each.commit)
     return any(commit and commit.time > limit and not history.is_ancestor(commit.id, head) for commit in commits)
+
+
+awaits_verification = is_failing

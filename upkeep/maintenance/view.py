@@ -7,11 +7,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from moorline.graph.fold import affected_by, fold, now, other_of, subject_of
-from moorline.graph.model import Action, Batch, Claim, Entry, Fact, Kind, Record
+from moorline.graph.model import Action, Batch, Claim, Entry, Fact, Record
 from moorline.store.ledger import Ledger
 from moorline.store.snapshot.reader import Snapshot, SnapshotDamaged
-
-_ANSWERABLE = frozenset({Kind.PROBLEM, Kind.TASK, Kind.QUESTION})
 
 
 class Change(NamedTuple):
@@ -67,10 +65,13 @@ class View:
         return [entry for entry in self.entries.values() if entry is not self.stored[entry.id]]
 
     def any_live(self, ids: Collection[str]) -> bool:
-        return any(each in self.entries and self.entries[each].is_live for each in ids)
+        return any(map(self._is_live, ids))
+
+    def _is_live(self, item_id: str) -> bool:
+        return item_id in self.entries and self.entries[item_id].is_live
 
     def is_open(self, entry: Entry) -> bool:
-        return entry.claim.kind in _ANSWERABLE and not self.any_live(entry.answered_by)
+        return bool(entry.is_open(self._is_live))
 
     def plan(self, stage: str, change: Change) -> None:
         """Drops a change without effect, as when a record from a clock that runs ahead overrides it."""

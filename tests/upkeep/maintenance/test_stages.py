@@ -203,3 +203,12 @@ def test_triage_shows_what_was_queued_until_it_is_settled(repo):
     confirm(repo, "old")
     assert tend(repo) == {"queue": 1}
     assert repo.memory.triage().review == ()
+
+
+@pytest.mark.parametrize("after", ["x = 1\n", "x = 1\n# LIMIT = 3\n"], ids=["deleted", "commented out"])
+def test_a_quote_that_is_commented_out_is_an_orphan_like_a_deleted_one(repo, after):
+    repo.commit({"a.py": "x = 1\nLIMIT = 3\n"}, date=ago(300))
+    repo.claim("c", "The limit is three.", {"file": "a.py", "quote": "LIMIT = 3"})
+    repo.commit({"a.py": after}, date=ago(100))
+    configure(repo, retire_orphans_after_days=30)
+    assert tend(repo, stage="orphans") == {"orphans": 1}

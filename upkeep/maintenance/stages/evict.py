@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from moorline.freshness.verdicts import Basis
+from moorline.freshness.verdicts import Basis, is_failing
 from moorline.graph.ages import last_reviewed
 from moorline.graph.model import Action, Durability, EdgeKind, Entry, Event
 from moorline.upkeep.maintenance.run import Run
-from moorline.upkeep.maintenance.staleness import awaits_verification
 from moorline.upkeep.maintenance.view import Change, View
 
 _LASTING = {Durability.VOLATILE: 0, Durability.EPISODIC: 1, None: 2, Durability.STABLE: 3}
@@ -30,7 +29,7 @@ def plan(run: Run) -> Iterator[Change]:
             entry.id,
         )
         for entry, judgement in run.judged([entry for entry in claims if not _is_needed(run.view, entry)])
-        if not awaits_verification(judgement.verdict)
+        if not is_failing(judgement.verdict)
     )
     reason = f"evicted to keep within {budget} claims"
     for *_, claim_id in least_first[: len(claims) - budget]:

@@ -7,10 +7,9 @@ from msgspec.structs import replace
 from moorline.freshness.capture import Wanted, capture
 from moorline.freshness.check import Judgement
 from moorline.freshness.sighting import Sighting
-from moorline.freshness.verdicts import Status
+from moorline.freshness.verdicts import Status, is_failing
 from moorline.graph.model import Action, Baseline, Event, Occasion
 from moorline.upkeep.maintenance.run import Run
-from moorline.upkeep.maintenance.staleness import awaits_verification
 from moorline.upkeep.maintenance.view import Change
 
 
@@ -53,7 +52,7 @@ def _has_only_moved(judgement: Judgement) -> bool:
     return (
         any(anchor.status is Status.MOVED for anchor in anchors)
         and not any(anchor.changed_constants for anchor in anchors)
-        and not awaits_verification(judgement.verdict)
+        and not is_failing(judgement.verdict)
     )
 
 

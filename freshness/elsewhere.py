@@ -1,0 +1,123 @@
+"""Looks for code that is not in its place, wherever it may have gone."""
+
+from collections.abc import Mapping
+
+from moorline.anchors.moves.fate import Fate
+from moorline.anchors.moves.relocate import Found, Lost, Relocator
+from moorline.anchors.names import display
+from moorline.anchors.parse.jobs import Check, Probe
+from moorline.anchors.reasons import Reason, Why
+from moorline.anchors.resolver import Resolver
+from moorline.anchors.span import Constants, Span, Target
+from moorline.base.errors import GitError
+from moorline.freshness.compare import changed_constants, compare
+from moorline.freshness.request import Request
+from moorline.freshness.sighting import Cited, Sighting, target_of, unreadable
+from moorline.freshness.verdicts import BROKEN, Place, Status
+from moorline.git.tree import Unreadable
+from moorline.graph.model import Baseline
+
+
+def look_elsewhere(
+    sightings: Mapping[Cited, Sighting], baselines: Mapping[Cited, Baseline | None], request: Request
+) -> dict[Cited, Sighting]:
+    """Better sightings for those of these that are broken."""
+    broken: dict[Cited, Baseline] = {}
+    for cited, sighting in sightings.items():
+        baseline = baselines[cited]
+        if sighting.status in BROKEN and baseline and not baseline.directory:
+            broken[cited] = baseline
+    if not broken:
+        return {}
+    try:
+        found = _search(broken, request)
+    except GitError as error:
+        return {cited: sightings[cited]._replace(why=Why(Reason.SEARCH_FAILED, str(error))) for cited in broken}
+    followed = {cited: _followed(sightings[cited], place) for cited, place in found.items()}
+    corrected = _second_look(followed, broken, request.resolver)
+    return followed | corrected | _with_constants(followed, broken, request.resolver)
+
+
+def _search(broken: Mapping[Cited, Baseline], request: Request) -> dict[Cited, Found]:
+    lost = {
+        cited: Lost(
+            baseline.file,
+            target_of(baseline),
+            baseline.fingerprint,
+            baseline.body,
+            request.past.base(cited),
+            baseline.copies,
+            baseline.text,
+        )
+        for cited, baseline in broken.items()
+    }
+    found = Relocator(request.repository, request.resolver, request.new_budget()).relocate(dict.fromkeys(lost.values()))
+    return {cited: found[code] for cited, code in lost.items() if code in found}
+
+
+def _followed(sighting: Sighting, found: Found) -> Sighting:
+    why = Why(found.reason) if found.reason else None
+    if found.span is None:
+        return sighting._replace(why=why, last_file=found.file or None)
+    path = found.span.target.path
+    place = Place(found.file, display(path) if path else None)
+    if found.fate is Fate.MOVED:
+        return Sighting(Status.MOVED, found.span, place)
+    if found.fate is Fate.EDITED:
+        return Sighting(Status.CHANGED, found.span, place)
+    status = Status.AMBIGUOUS_SYMBOL if found.fate is Fate.AMBIGUOUS and path else sighting.status
+    return Sighting(status, moved_to=place, why=why)
+
+
+def _second_look(
+    followed: Mapping[Cited, Sighting], baselines: Mapping[Cited, Baseline], resolver: Resolver
+) -> dict[Cited, Sighting]:
+    """A renamed file that seems to lack the code may only be half typed, and a quote in it may be commented out."""
+    asked: dict[str, list[Cited]] = {}
+    for cited, sighting in followed.items():
+        if sighting.last_file:
+            asked.setdefault(sighting.last_file, []).append(cited)
+        elif cited.baseline.quote and sighting.span and sighting.moved_to:
+            asked.setdefault(sighting.moved_to.file, []).append(cited)
+    tasks = [
+        (file, data, Check(tuple(Probe(target_of(cited.baseline)) for cited in asked[file])))
+        for file, data in resolver.versions(asked)
+    ]
+    corrected = {}
+    for (file, _, _), reading in zip(tasks, resolver.search(tasks), strict=True):
+        for at, cited in enumerate(asked[file]):
+            if isinstance(reading, Unreadable):
+                seen = unreadable(reading)
+            else:
+                seen = compare(baselines[cited], reading.findings[at], reading.errors)
+            if seen.status is Status.UNREADABLE or (seen.status in BROKEN and followed[cited].span):
+                corrected[cited] = seen._replace(why=seen.why and seen.why._replace(file=file))
+    return corrected
+
+
+def _with_constants(
+    followed: Mapping[Cited, Sighting], baselines: Mapping[Cited, Baseline], resolver: Resolver
+) -> dict[Cited, Sighting]:
+    """The constants of moved code: in its new file, or else where it left them."""
+    moved = {
+        cited: (cited.baseline.file, sighting.moved_to.file)
+        for cited, sighting in followed.items()
+        if sighting.status is Status.MOVED and sighting.moved_to and baselines[cited].constants
+    }
+    asked: dict[str, set[Target]] = {}
+    for cited, files in moved.items():
+        for file in files:
+            asked.setdefault(file, set()).update(Target(path) for path, _ in baselines[cited].constants)
+    versions = resolver.versions(asked)
+    answers = resolver.spans([(version, asked[version[0]]) for version in versions])
+    constants: dict[str, Constants] = {
+        file: tuple((target.path, span.fingerprint) for target, span in found.items() if isinstance(span, Span))
+        for (file, _), found in zip(versions, answers, strict=True)
+    }
+    noted = {}
+    for cited, (old, new) in moved.items():
+        now = constants.get(old, ()) + constants.get(new, ())
+        noted[cited] = followed[cited]._replace(
+            changed_constants=changed_constants(baselines[cited], now, lenient=True)
+        )
+    return noted

@@ -1,0 +1,34 @@
+"""The words for each reason. Nothing may branch on them."""
+
+from moorline.anchors.reasons import Reason, Why
+
+_WORDS = {
+    Reason.UNREADABLE: "{detail}",
+    Reason.OUTDATED_BASELINE: (
+        "its baseline is from another fingerprint scheme or grammar, and the code that it was taken from is in neither "
+        "git nor the store; read the code and confirm the claim"
+    ),
+    Reason.HIDDEN_BY_ERROR: "a syntax error in the file may hide it",
+    Reason.END_HIDDEN_BY_ERROR: "a syntax error next to it hides where it ends",
+    Reason.SYNTAX_ERROR: "the file has a syntax error",
+    Reason.COMMENTED_OUT: "it is commented out, at line {detail}",
+    Reason.OUT_OF_BUDGET: (
+        "the search for moved code ran out of its time budget; `moorline graph audit` searches completely"
+    ),
+    Reason.SEARCH_FAILED: "the search for moved code failed: {detail}",
+    Reason.NO_HISTORY: "there is no history to tell a move from a copy",
+    Reason.SEVERAL_PLACES: "several places could be where it went",
+    Reason.QUOTED_ELSEWHERE: "the same words stand in another file",
+    Reason.IGNORED_COPY: "git ignored that file at the baseline, so it may be an old copy",
+    Reason.RENAMED: "the same code stands under another name",
+    Reason.BINARY: "it is a binary file",
+    Reason.IGNORED_FILE: "no text is kept or shown from a git-ignored file",
+    Reason.CONTEXT_CHANGED: "its own text is the same, but its position or its container gives it another meaning",
+    Reason.REDACTED: "no diff can be shown: the change may be in a redacted value",
+    Reason.NO_EARLIER_TEXT: "no diff can be shown: the earlier text is in neither git nor the store",
+}
+
+
+def explain(why: Why) -> str:
+    words = _WORDS[why.reason].format(detail=why.detail)
+    return f"in {why.file}, {words}" if why.file else words

@@ -1,0 +1,38 @@
+"""The review token, which names the state of the code that a reader was shown."""
+
+from collections.abc import Sequence
+
+from moorline.anchors.names import display
+from moorline.anchors.resolver import Resolver
+from moorline.anchors.span import digest
+from moorline.freshness.sighting import Sighting
+from moorline.freshness.subject import Subject
+from moorline.freshness.verdicts import BROKEN, Status
+from moorline.graph.model import Baseline
+
+_TOKEN_CHARS = 8
+
+
+def review_token(
+    subject: Subject, baselines: Sequence[Baseline | None], sightings: Sequence[Sighting], resolver: Resolver
+) -> str:
+    states = [
+        _state(baseline, sighting, resolver) if baseline else resolver.tree.stamp(anchor.file)
+        for anchor, baseline, sighting in zip(subject.anchors, baselines, sightings, strict=True)
+    ]
+    return digest("\0".join((subject.key, *states)).encode())[:_TOKEN_CHARS]
+
+
+def _state(baseline: Baseline, sighting: Sighting, resolver: Resolver) -> str:
+    """Blind to layout and comments, and to whether the change has been committed."""
+    if sighting.status is Status.UNREADABLE:
+        return resolver.file_hash(baseline.file) or "?"
+    if sighting.status in BROKEN:
+        return ""
+    span = sighting.span
+    if span is None:
+        return baseline.fingerprint
+    state = span.fingerprint if sighting.status is Status.CHANGED else baseline.fingerprint
+    if sighting.changed_constants:
+        state += repr([constant for constant in span.constants if display(constant[0]) in sighting.changed_constants])
+    return state
