@@ -5,14 +5,11 @@ import os
 import re
 from typing import Any, BinaryIO
 
-from moorline.base import limits
+from moorline.base import jsonc, limits
 from moorline.base.errors import InputError
 from moorline.base.text import decode
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _FENCE = re.compile(r"^[ \t]*(?:```|~~~)[^\n]*$", re.MULTILINE)
-_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*(?:[^*]|\*(?!/))*+(?:\*/)?")
-_LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
 
 
 def as_path(given: object, what: str) -> str:
@@ -86,9 +83,11 @@ def _tidied(text: str) -> str:
     fences = list(_FENCE.finditer(text))
     if len(fences) == 2:
         text = _blank(text[: fences[0].end()]) + text[fences[0].end() : fences[1].start()]
-    for pattern in (_COMMENT, _LAST_COMMA):
-        text = pattern.sub(lambda found: found[1] or _blank(found[0]), text)
-    return text
+    pieces, done = [], 0
+    for extra in sorted(jsonc.extras(text), key=re.Match.start):
+        pieces += [text[done : extra.start()], _blank(extra[0])]
+        done = extra.end()
+    return "".join(pieces) + text[done:]
 
 
 def _blank(text: str) -> str:

@@ -171,16 +171,25 @@ class Backend(ABC):
                 trail.append((name, entry))
             elif (hops := hops + 1) > _LINK_HOPS:
                 return LINK_LOOP
-            elif isinstance(target := self.blob(entry.id), Unreadable):
-                return target
-            elif (link := os.fsdecode(target)).startswith("/"):
-                if not link.startswith(inside := f"{self.layout.root}/"):
-                    return OUTSIDE
-                del trail[1:]
-                ahead += link.removeprefix(inside).split("/")[::-1]
             else:
-                ahead += link.split("/")[::-1]
+                target = self._link_target(entry)
+                if isinstance(target, Unreadable):
+                    return target
+                if target.startswith("/"):
+                    del trail[1:]
+                ahead += target.split("/")[::-1]
         return Located(trail[-1][1], "/".join(name for name, _ in trail[1:]), "/".join(ahead[::-1]))
+
+    def _link_target(self, link: Entry) -> str | Unreadable:
+        """Where a symbolic link points. A target that starts with a slash starts at the repository's root."""
+        data = self.blob(link.id)
+        if isinstance(data, Unreadable):
+            return data
+        target = os.fsdecode(data)
+        if not target.startswith("/"):
+            return target
+        root = str(self.layout.root)
+        return target.removeprefix(root) if target.startswith(f"{root}/") else OUTSIDE
 
     def blob_id(self, commit: str, path: str) -> str | None:
         """Links are followed, as in `Tree.read`. A path inside a submodule has the submodule's commit."""

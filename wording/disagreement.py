@@ -163,8 +163,12 @@ def _reworded_unsafely(one: Wording, other: Wording) -> bool:
         return bool(ours or theirs)
     if not ours or not theirs or len(ours) + len(theirs) > 4:
         return False
-    frames = [[token for token in each.tokens if token not in own] for each, own in ((one, ours), (other, theirs))]
-    return [token for token in frames[0] if token not in STOP_WORDS] == [t for t in frames[1] if t not in STOP_WORDS]
+    return _frame(one, ours) == _frame(other, theirs)
+
+
+def _frame(wording: Wording, own: set[str]) -> list[str]:
+    """The words of substance that surround a claim's own words."""
+    return [token for token in wording.tokens if token not in own and token not in STOP_WORDS]
 
 
 def _swapped(one: list[str], other: list[str]) -> bool:

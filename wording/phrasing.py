@@ -120,20 +120,29 @@ def _grammar(said: list[str]) -> Grammar:
     moods = ["?"] if said and said[0] in lexicon.QUESTION_OPENERS else []
     pasts, perfects = [], 0
     for at, (word, following) in enumerate(pairwise([*said, ""])):
-        if word in lexicon.MOODS:
-            moods.append(lexicon.MOODS[word])
-        elif following == "to" and word in lexicon.FORMS_OF_HAVE:
-            moods.append("must")
-        elif word.endswith("'ll"):
-            moods.append("will")
+        if mood := _mood(word, following):
+            moods.append(mood)
         if word in lexicon.PAST_AUXILIARIES:
             pasts.append("was")
-        elif word in lexicon.IRREGULAR_VERBS or (word[-2:] == "ed" and len(word) > 3 and word[-3] != "e"):
+        elif _looks_past(word):
             before = said[max(at - _AUXILIARY_REACH, 0) : at]
             perfects += not lexicon.FORMS_OF_HAVE.isdisjoint(before)
             if lexicon.AUXILIARIES.isdisjoint(before) and word not in lexicon.PARTICIPLES:
                 pasts += _tokens_in(word)[-1:]
     return Grammar(sorted(moods), pasts, perfects)
+
+
+def _mood(word: str, following: str) -> str | None:
+    if word in lexicon.MOODS:
+        return lexicon.MOODS[word]
+    if following == "to" and word in lexicon.FORMS_OF_HAVE:
+        return "must"
+    return "will" if word.endswith("'ll") else None
+
+
+def _looks_past(word: str) -> bool:
+    """Not "red" or "need"."""
+    return word in lexicon.IRREGULAR_VERBS or (len(word) > 3 and word.endswith("ed") and not word.endswith("eed"))
 
 
 def _is_code(word: str) -> bool:
@@ -194,7 +203,7 @@ def _with_numbers(tokens: list[str]) -> Iterator[str]:
             total = (total or 1) * MULTIPLIERS[token]
             continue
         value = NUMBERS.get(token)
-        if total is not None and value is not None and total >= 20 and total % (10 if value < 10 else 100) == 0:
+        if total is not None and value is not None and _has_room_for(total, value):
             total += value
             continue
         if total is not None:
@@ -204,3 +213,9 @@ def _with_numbers(tokens: list[str]) -> Iterator[str]:
             yield token
     if total is not None:
         yield str(total)
+
+
+def _has_room_for(total: int, value: int) -> bool:
+    """Whether the value continues the number, as in "twenty one", rather than starting another, as in "ten one"."""
+    place = 10 if value < 10 else 100
+    return total >= 20 and total % place == 0

@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from moorline.base import limits
 from moorline.base.paths import folders_above
 from moorline.base.text import decode
+from moorline.git.ignore import Rule, parse_rule
 from moorline.git.tree import Tree
 
 HUGE_BYTES = limits.MB
@@ -48,6 +49,18 @@ _DOCUMENTS = {
 _SAMPLES = re.compile(r"(?:^|/)(?:fixtures?|testdata|__snapshots__)/")
 
 
+class _Attribute(NamedTuple):
+    """What a line of a `.gitattributes` file says of the paths that it matches."""
+
+    folder: str
+    rule: Rule
+    name: str
+    is_set: bool
+
+    def applies_to(self, path: str) -> bool:
+        return path.startswith(self.folder) and self.rule.matches(path.removeprefix(self.folder), is_folder=False)
+
+
 def own_files(root: Path, tree: Tree) -> list[str]:
     """Sorted, and judged by path alone."""
 
@@ -56,11 +69,11 @@ def own_files(root: Path, tree: Tree) -> list[str]:
         return os.path.lexists(root / folder / ".git")
 
     paths = tree.paths()
-    rules = list(_attribute_rules(tree, paths))
+    attributes = list(_attributes(tree, paths))
     return [
         path
         for path in paths
-        if not _is_disowned(path, rules) and not any(is_submodule(folder) for folder in folders_above(path))
+        if not _is_disowned(path, attributes) and not any(is_submodule(folder) for folder in folders_above(path))
     ]
 
 
@@ -97,27 +110,28 @@ def _header(text: str) -> str:
     return "\n".join(lines)
 
 
-def _is_disowned(path: str, rules: list[tuple[str, str, str, bool]]) -> bool:
-    said = {
-        attribute: value
-        for folder, glob, attribute, value in rules
-        if path.startswith(folder) and _matches(path[len(folder) :], glob)
-    }
+def _is_disowned(path: str, attributes: list[_Attribute]) -> bool:
+    said = {attribute.name: attribute.is_set for attribute in attributes if attribute.applies_to(path)}
     return any(said.values()) if said else bool(_NOT_OURS.search(path))
 
 
-def _matches(path: str, glob: str) -> bool:
-    if "/" not in glob:
-        return fnmatchcase(path.rpartition("/")[2], glob)
-    return any(fnmatchcase(path, each) for each in (glob.lstrip("/"), glob.replace("**/", "").lstrip("/")))
-
-
-def _attribute_rules(tree: Tree, paths: list[str]) -> Iterator[tuple[str, str, str, bool]]:
+def _attributes(tree: Tree, paths: list[str]) -> Iterator[_Attribute]:
     """What `.gitattributes` files say is vendored or generated, weakest first."""
-    for file in sorted((path for path in paths if path.rpartition("/")[2] == ".gitattributes"), key=len):
+    files = [path for path in paths if path.rpartition("/")[2] == ".gitattributes"]
+    for file in sorted(files, key=len):
         data = tree.read(file)
-        for line in ((decode(data) if isinstance(data, bytes) else None) or "").split("\n"):
-            glob, *attributes = line.split() or ["#"]
-            for attribute in () if glob.startswith("#") else attributes:
-                if found := _ATTRIBUTE.fullmatch(attribute):
-                    yield file.removesuffix(".gitattributes"), glob, found[2], not (found[1] or found[3])
+        text = decode(data) if isinstance(data, bytes) else None
+        for line in (text or "").split("\n"):
+            yield from _attributes_in(line, folder=file.removesuffix(".gitattributes"))
+
+
+def _attributes_in(line: str, folder: str) -> Iterator[_Attribute]:
+    pattern, *settings = line.split() or [""]
+    rule = parse_rule(pattern)
+    # Git allows no negated pattern in these files.
+    if rule is None or not rule.ignores:
+        return
+    for setting in settings:
+        if found := _ATTRIBUTE.fullmatch(setting):
+            negation, name, false = found.groups()
+            yield _Attribute(folder, rule, name, is_set=not (negation or false))

@@ -74,13 +74,9 @@ def _stored(file: str, text: str, markers: list[Marker], entries: list[Entry]) -
     words = {marker: flat(marker.text) for marker in markers}
     stored: dict[Marker, str] = {}
     for entry in entries:
-        baselines = entry.verifications[-1].baselines if entry.verifications else ()
-        quotes = {each.quote for each in (*entry.claim.code_anchors, *baselines) if each and each.file == file}
-        for quote in quotes:
+        for quote in _quotes_of(entry, file):
             if quote is None:
-                symbols = {anchor.symbol for anchor in entry.claim.code_anchors if anchor.file == file}
-                said = flat(entry.claim.text)
-                matched = [each for each in markers if words[each] == said and symbols & {None, each.symbol}]
+                matched = _repeated(entry, file, words)
             elif quote in by_quote:
                 matched = [by_quote[quote]]
             else:
@@ -88,6 +84,18 @@ def _stored(file: str, text: str, markers: list[Marker], entries: list[Entry]) -
             for marker in matched:
                 stored.setdefault(marker, entry.id)
     return stored
+
+
+def _quotes_of(entry: Entry, file: str) -> set[str | None]:
+    """What a claim quotes of the file, as written and as last verified. None stands for an anchor without a quote."""
+    baselines = entry.verifications[-1].baselines if entry.verifications else ()
+    return {place.quote for place in (*entry.claim.code_anchors, *baselines) if place and place.file == file}
+
+
+def _repeated(entry: Entry, file: str, words: dict[Marker, str]) -> list[Marker]:
+    symbols = {anchor.symbol for anchor in entry.claim.code_anchors if anchor.file == file}
+    said = flat(entry.claim.text)
+    return [marker for marker in words if words[marker] == said and symbols & {None, marker.symbol}]
 
 
 def _quoted(text: str, quote: str, words: dict[Marker, str]) -> list[Marker]:

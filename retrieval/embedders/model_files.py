@@ -5,7 +5,7 @@ import os
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 import xxhash
 
@@ -15,8 +15,6 @@ from moorline.base.report import Reporter
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 COMMIT = "751bff37182d3f1213fa05d7196b954e230abad9"
-CONNECT_SECONDS = 5.0
-STALL_SECONDS = 30.0
 ABANDONED_SECONDS = 3600
 
 
@@ -46,7 +44,8 @@ def cache_folder() -> Path:
 
 def hub_folder(repository: str) -> Path:
     """Where Hugging Face's own clients keep a model."""
-    hub = _setting("HF_HUB_CACHE") or (_setting("HF_HOME") or _user_cache() / "huggingface") / "hub"
+    home = _setting("HF_HOME") or _user_cache() / "huggingface"
+    hub = _setting("HF_HUB_CACHE") or _setting("HUGGINGFACE_HUB_CACHE") or home / "hub"
     return hub / f"models--{repository.replace('/', '--')}"
 
 
@@ -60,8 +59,9 @@ def fetch(file: ModelFile, reporter: Reporter) -> Path:
     for path in places:
         if _is_intact(path, file):
             return path
-    if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "true", "yes", "on"):
-        raise ModelError(f"the embedding model is not in {cache_folder()}, and HF_HUB_OFFLINE forbids downloading it")
+    for name in ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"):
+        if os.environ.get(name, "").lower() in ("1", "true", "yes", "on"):
+            raise ModelError(f"the embedding model is not in {cache_folder()}, and {name} forbids downloading it")
     _download(file, places[0], reporter)
     return places[0]
 
@@ -89,80 +89,40 @@ def _is_intact(path: Path, file: ModelFile) -> bool:
 
 
 def _download(file: ModelFile, target: Path, reporter: Reporter) -> None:
-    """Each process writes a file of its own and renames it in, so there is no lock to wait for or to leave behind."""
-    from http.client import HTTPException
+    """Each process downloads into a folder of its own, so there is no lock to wait for or to leave behind."""
+    import hashlib
+    import tempfile
 
-    endpoint = (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
-    url = f"{endpoint}/{REPOSITORY}/resolve/{COMMIT}/{file.name}"
-    aside = target.with_name(f"{target.name}.{os.urandom(4).hex()}.part")
+    from moorline.retrieval.embedders.download import download
+
+    label = f"Downloading all-MiniLM-L6-v2 ({target.name})"
+    has_begun = False
+
+    def progress(done: int) -> None:
+        nonlocal has_begun
+        has_begun = True
+        reporter.progress(label, min(done, file.size - 1), file.size)
+
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         _drop_abandoned(target.parent)
-        with aside.open("wb") as sink:
-            digest = _copy(url, sink, file, reporter)
-        if digest != file.sha256:
-            raise ModelError(f"the download of {file.name} from {_host(endpoint)} is cut short or fails its checksum")
-        rename_durably(aside, target)
-    except (OSError, ValueError, HTTPException) as error:
-        cause = getattr(error, "reason", error)
-        raise ModelError(f"cannot download {file.name} from {_host(endpoint)} to {target.parent}: {cause}") from error
+        with tempfile.TemporaryDirectory(".part", dir=target.parent) as aside:
+            copy = download(REPOSITORY, COMMIT, file.name, Path(aside), progress)
+            if hashlib.sha256(copy.read_bytes()).hexdigest() != file.sha256:
+                raise ModelError(f"the download of {file.name} is cut short or fails its checksum")
+            rename_durably(copy, target)
+    except OSError as error:
+        raise ModelError(f"cannot download {file.name} to {target.parent}: {error}") from error
     finally:
-        with suppress(OSError):
-            aside.unlink()
-
-
-def _host(endpoint: str) -> str:
-    # A mirror's address may hold a password.
-    return endpoint.rpartition("@")[2]
-
-
-def _copy(url: str, sink: BinaryIO, file: ModelFile, reporter: Reporter) -> str:
-    import hashlib
-
-    digest, done = hashlib.sha256(), 0
-    label = f"Downloading all-MiniLM-L6-v2 ({file.name.rpartition('/')[2]})"
-    with _connect(url) as response:
-        try:
-            while done < file.size and (chunk := response.read(min(1 << 18, file.size - done))):
-                sink.write(chunk)
-                digest.update(chunk)
-                done += len(chunk)
-                reporter.progress(label, done, file.size)
-        finally:
-            if 0 < done < file.size:
-                reporter.progress(label, file.size, file.size)
-    return digest.hexdigest()
-
-
-def _connect(url: str) -> BinaryIO:
-    """A socket's timeout covers neither the name lookup nor the host's other addresses, so a thread is timed."""
-    import queue
-    import threading
-    import urllib.request
-
-    outcome: queue.SimpleQueue[BinaryIO | Exception] = queue.SimpleQueue()
-
-    def attempt() -> None:
-        try:
-            outcome.put(urllib.request.urlopen(url, timeout=STALL_SECONDS))
-        except Exception as error:
-            outcome.put(error)
-
-    threading.Thread(target=attempt, daemon=True).start()
-    patience = CONNECT_SECONDS
-    with suppress(KeyError, ValueError):
-        patience = float(os.environ["HF_HUB_ETAG_TIMEOUT"])
-    try:
-        answer = outcome.get(timeout=patience)
-    except queue.Empty:
-        raise TimeoutError(f"no answer in {patience:g} s (HF_HUB_ETAG_TIMEOUT sets the wait)") from None
-    if isinstance(answer, Exception):
-        raise answer
-    return answer
+        if has_begun:
+            reporter.progress(label, file.size, file.size)
 
 
 def _drop_abandoned(folder: Path) -> None:
+    """What killed downloads left."""
+    import shutil
+
     for path in folder.glob("*.part"):
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > ABANDONED_SECONDS:
-                path.unlink()
+                shutil.rmtree(path)

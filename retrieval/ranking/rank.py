@@ -66,25 +66,43 @@ def _rank(
 ) -> Ranking:
     index = snapshot.derived(Index)
     has_vectors = bool(index.embedded.any())
-    asks_model = has_vectors and any(character.isalnum() for character in query)
-    scores = score(snapshot, query, embedder.embed([query])[0] if embedder and asks_model else None)
-    eligible = index.claims & (scores.matching if among is None else _mask_of(snapshot, among))
-
-    def best(mask: Mask) -> Iterator[Hit]:
-        return _best_first(snapshot, scores.values, mask)
-
-    kept = (hit for hit in best(eligible) if keep(hit.entry))
-    claims = list(islice(kept, USUAL_MOST if limit is None else min(limit, index.size)))
-    if limit is None and among is None:
-        claims = _cut(claims) if scores.answerable else []
-    topics = list(islice(best(index.topics & scores.matching), min(max(limit or 0, USUAL_MOST), index.size)))
-    strong = _strong_topics(topics, claims) if among is None and (claims or scores.answerable) else []
-    related = _in_order({hit.entry.id: hit for hit in (*strong, *_subjects(snapshot, claims, scores))}.values())
-    components = [hit for hit in related if isinstance(hit.entry.item, Component)][:RELATED_MOST]
-    flows = [hit for hit in related if isinstance(hit.entry.item, Flow)][:RELATED_MOST]
+    vector = None
+    if embedder and has_vectors and any(character.isalnum() for character in query):
+        vector = embedder.embed([query])[0]
+    scores = score(snapshot, query, vector)
+    claims = _best_claims(snapshot, scores, limit, among, keep)
+    topics = _best_topics(snapshot, scores, limit) if among is None else []
+    strong = _strong_topics(topics, claims) if claims or scores.answerable else []
+    components, flows = _related([*strong, *_subjects(snapshot, claims, scores)])
     others = topics if limit is not None and among is None else components + flows
     ranked = _in_order(claims + others)[:limit]
     return Ranking(claims, ranked, components, flows, embedder is not None and (has_vectors or not index.count))
+
+
+def _best_claims(
+    snapshot: Snapshot, scores: Scores, limit: int | None, among: Collection[str] | None, keep: Callable[[Entry], bool]
+) -> list[Hit]:
+    index = snapshot.derived(Index)
+    eligible = index.claims & (scores.matching if among is None else _mask_of(snapshot, among))
+    kept = (hit for hit in _best_first(snapshot, scores.values, eligible) if keep(hit.entry))
+    claims = list(islice(kept, USUAL_MOST if limit is None else min(limit, index.size)))
+    if limit is not None or among is not None:
+        return claims
+    return _cut(claims) if scores.answerable else []
+
+
+def _best_topics(snapshot: Snapshot, scores: Scores, limit: int | None) -> list[Hit]:
+    index = snapshot.derived(Index)
+    wanted = min(max(limit or 0, USUAL_MOST), index.size)
+    return list(islice(_best_first(snapshot, scores.values, index.topics & scores.matching), wanted))
+
+
+def _related(topics: list[Hit]) -> tuple[list[Hit], list[Hit]]:
+    """The best few components, and the best few flows."""
+    distinct = _in_order({hit.entry.id: hit for hit in topics}.values())
+    components = [hit for hit in distinct if isinstance(hit.entry.item, Component)]
+    flows = [hit for hit in distinct if isinstance(hit.entry.item, Flow)]
+    return components[:RELATED_MOST], flows[:RELATED_MOST]
 
 
 def _cut(claims: list[Hit]) -> list[Hit]:

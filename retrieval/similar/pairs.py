@@ -54,14 +54,13 @@ def similar(snapshot: Snapshot | None, claims: Sequence[Claim], vectors: Vectors
     """For each claim, the stored claims and the earlier ones of the list that resemble it, best first."""
     if not claims:
         return []
-    if vectors is None or (snapshot and snapshot.model_id not in (None, vectors.model_id)):
-        vectors = Vectors()
-    pool = Pool(pack([vectors.get(claim.text) for claim in claims]), sketch([claim.text for claim in claims]))
-    most = _CANDIDATES_FOR_FEW if len(claims) <= EXHAUSTIVE_UP_TO else _CANDIDATES_FOR_MANY
+    pool = _pool_of(claims, vectors, snapshot)
+    are_few = len(claims) <= EXHAUSTIVE_UP_TO
+    most = _CANDIDATES_FOR_FEW if are_few else _CANDIDATES_FOR_MANY
     stored: list[Entry] = []
     if snapshot:
         rows = _rows_with(snapshot, CLAIM)
-        if len(claims) <= EXHAUSTIVE_UP_TO:
+        if are_few:
             rows = scan(snapshot, rows, pool, RELATED.cosine, most)
         stored = snapshot.at(rows.tolist())
         pool = Pool.of(snapshot, rows).then(pool)
@@ -74,7 +73,14 @@ def similar(snapshot: Snapshot | None, claims: Sequence[Claim], vectors: Vectors
         relation = _relation(pair, claim, other, earlier >= len(stored) or stored[earlier].is_live)
         if relation and claim.id != other.id:
             found[later - len(stored)].append(Similar(other.id, relation, pair.score))
-    return [_best(each) for each in found]
+    return list(map(_best, found))
+
+
+def _pool_of(claims: Sequence[Claim], vectors: Vectors | None, snapshot: Snapshot | None) -> Pool:
+    """Vectors of another model than the snapshot's cannot be compared with its own, and are left out."""
+    if vectors is None or (snapshot and snapshot.model_id not in (None, vectors.model_id)):
+        vectors = Vectors()
+    return Pool(pack([vectors.get(claim.text) for claim in claims]), sketch([claim.text for claim in claims]))
 
 
 def duplicate_pairs(snapshot: Snapshot) -> list[tuple[str, str, float]]:

@@ -91,7 +91,7 @@ def test_libgit2_serves_when_there_is_no_git_command(repo, monkeypatch):
     assert repository.working_tree().is_ignored("b")
 
 
-def test_a_query_imports_nothing_heavy(repo):
+def test_a_short_command_reads_trees_without_pygit2(repo):
     repo.commit({"a": "1"})
     script = """
 import sys, pathlib

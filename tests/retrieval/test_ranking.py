@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from rank_bm25 import BM25Okapi
 
+from moorline.graph.model import Claim
 from moorline.retrieval.ranking.rank import rank
 from moorline.wording.terms import term_keys, terms
 from tests.graphs import claim, ids, shop
@@ -164,4 +165,8 @@ def test_a_query_is_text_in_any_script(build, query, text):
 @settings(derandomize=True, max_examples=60, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.text(st.characters() | st.sampled_from("\ud800\0._-' a"), max_size=40))
 def test_any_query_is_answered(snapshot, embedder, query):
-    assert all(0 <= hit.score < 3 for hit in rank(snapshot, query, embedder, limit=5).ranked)
+    wanted = {entry.id for entry in shop() if isinstance(entry.item, Claim)}
+    hits = rank(snapshot, query, embedder, limit=len(wanted), among=wanted).claims
+    assert set(ids(hits)) == wanted
+    assert all(0 <= hit.score < 3 for hit in hits)
+    assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)

@@ -37,11 +37,16 @@ class Links:
         ]
         added = []
         for edge in (*outgoing, *incoming):
-            known = self._leaving.get((edge.origin, edge.kind), {}).get(edge.target)
-            if (edge.metadata and not known.metadata) if known else not self._closes_cycle(edge):
+            if self._is_worth_adding(edge):
                 self._add(edge)
                 added.append(edge)
         return added
+
+    def _is_worth_adding(self, edge: Edge) -> bool:
+        known = self._leaving.get((edge.origin, edge.kind), {}).get(edge.target)
+        if known:
+            return bool(edge.metadata and not known.metadata)
+        return not self._closes_cycle(edge)
 
     def _add(self, edge: Edge) -> None:
         self._leaving.setdefault((edge.origin, edge.kind), {})[edge.target] = edge

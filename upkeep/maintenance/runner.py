@@ -1,8 +1,6 @@
 """The order of the stages, and how a pass goes through them."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 
 from msgspec.structs import replace
 
@@ -66,6 +64,7 @@ class _Pass:
         self._lines = {name: StageReport(name) for name in names}
         self._batch: str | None = None
         self._damaged = False
+        self._planned = 0
 
     def report(self) -> Report:
         self._tend(_BEFORE)
@@ -76,56 +75,73 @@ class _Pass:
         return Report(tuple(self._lines.values()), run.dry_run, self._batch, self._damaged, tuple(run.warnings))
 
     def _tend(self, stages: dict[str, _Tender]) -> None:
-        for name in filter(self._lines.__contains__, stages):
-            with self._reported(name):
-                changed, details = stages[name](self._run)
-                self._note(name, changed=changed, details=tuple(details))
+        def tend(name: str) -> None:
+            changed, details = stages[name](self._run)
+            self._note(name, changed=changed, details=tuple(details))
+
+        for name in stages:
+            if name in self._lines:
+                self._attempt(name, tend)
 
     def _plan(self) -> int:
         """Goes round until no stage has more to do, since a change can make work for an earlier stage.
 
         It ends, as every change retires a claim, lowers its trust or puts it in a form that needs no other.
+        A stage that fails or is dormant is not run again.
         """
-        planned = 0
-        seen = {name: -1 for name in PLANNERS if name in self._lines}
-        while due := [name for name, count in seen.items() if count < planned]:
-            for name in due:
-                del seen[name]
-                with self._reported(name):
-                    view, before = self._run.view, planned
-                    for change in PLANNERS[name](self._run):
-                        view.plan(name, change)
-                        planned = len(view.planned)
-                    seen[name] = before
-        return planned
+        pending = [name for name in PLANNERS if name in self._lines]
+        # For each stage that is still working, how many changes had been planned when it last began.
+        began_at: dict[str, int] = {}
+        while pending:
+            for name in pending:
+                began_at[name] = self._planned
+                if not self._attempt(name, self._plan_stage):
+                    del began_at[name]
+            pending = [name for name, count in began_at.items() if count < self._planned]
+        return self._planned
+
+    def _plan_stage(self, name: str) -> None:
+        view = self._run.view
+        for change in PLANNERS[name](self._run):
+            view.plan(name, change)
+            self._planned = len(view.planned)
 
     def _store(self) -> None:
-        changes = planned = self._run.view.planned
-        stages = Counter(name for name, change in planned for _ in (change.id, *change.also))
+        planned = stored = self._run.view.planned
         if not self._run.dry_run:
-            self._batch, changes, as_planned = commit(self._run)
+            self._batch, stored, as_planned = commit(self._run)
             if not as_planned:
                 self._run.look_again()
-        for name, count in stages.items():
-            own = (change for stage, change in changes if stage == name)
-            details = tuple(Detail(each, change.what) for change in own for each in (change.id, *change.also))
-            self._note(name, changed=len(details), details=details)
-            if len(details) < count and not self._lines[name].error:
-                self._note(name, skipped=f"another write outdated {plural(count - len(details), 'change')}")
+        stored_details = _details_by_stage(stored)
+        for name, planned_details in _details_by_stage(planned).items():
+            details = stored_details.get(name, [])
+            self._note(name, changed=len(details), details=tuple(details))
+            outdated = len(planned_details) - len(details)
+            if outdated and not self._lines[name].error:
+                self._note(name, skipped=f"another write outdated {plural(outdated, 'change')}")
 
-    @contextmanager
-    def _reported(self, *names: str) -> Iterator[None]:
+    def _attempt(self, name: str, work: Callable[[str], None]) -> bool:
+        """Whether the stage ran to its end. If not, its line of the report says why, and the other stages go on."""
         try:
-            yield
+            work(name)
         except Dormant as reason:
-            self._note(*names, skipped=str(reason))
+            self._note(name, skipped=str(reason))
         except Damage as damage:
             self._damaged = True
             findings = tuple(Detail(None, finding) for finding in damage.args)
-            self._note(*names, error=f"found {plural(len(findings), 'fault')}", details=findings)
+            self._note(name, error=f"found {plural(len(findings), 'fault')}", details=findings)
         except Exception as error:
-            self._note(*names, error=str(error) if isinstance(error, MoorlineError) else repr(error))
+            self._note(name, error=str(error) if isinstance(error, MoorlineError) else repr(error))
+        else:
+            return True
+        return False
 
-    def _note(self, *names: str, **fields: object) -> None:
-        for name in names:
-            self._lines[name] = replace(self._lines[name], **fields)
+    def _note(self, name: str, **fields: object) -> None:
+        self._lines[name] = replace(self._lines[name], **fields)
+
+
+def _details_by_stage(changes: list[tuple[str, Change]]) -> dict[str, list[Detail]]:
+    details: dict[str, list[Detail]] = {}
+    for stage, change in changes:
+        details.setdefault(stage, []).extend(Detail(id, change.what) for id in (change.id, *change.also))
+    return details

@@ -55,12 +55,8 @@ def _neighbours(run: Run) -> _Neighbours:
     claims = view.claims()
     found = run.restatements() if len(claims) > 1 else []
     pairs = [(one, other) for one, other, _ in found if are_suspect(view.entries[one], view.entries[other])]
-    # The search keeps few neighbours a claim, and the same words about other code can crowd out a true twin.
-    twins: dict[Hashable, list[str]] = {}
-    for entry in claims:
-        twins.setdefault((entry.claim.text, entry.claim.kind, entry.claim.code_anchors), []).append(entry.id)
-    pairs += [pair for ids in twins.values() for pair in pairwise(ids)]
-    involved = [view.entries[each] for each in sorted({each for pair in pairs for each in pair})]
+    pairs += _twins(claims)
+    involved = [view.entries[id] for id in sorted({id for pair in pairs for id in pair})]
     footings = {entry.id: _footing(entry, judgement) for entry, judgement in run.judged(involved)}
     neighbours: _Neighbours = {}
     for one, other in pairs:
@@ -68,6 +64,14 @@ def _neighbours(run: Run) -> _Neighbours:
             neighbours.setdefault(one, set()).add(other)
             neighbours.setdefault(other, set()).add(one)
     return neighbours
+
+
+def _twins(claims: list[Entry]) -> list[tuple[str, str]]:
+    """The search keeps few neighbours a claim, and the same words about other code can crowd out a true twin."""
+    alike: dict[Hashable, list[str]] = {}
+    for entry in claims:
+        alike.setdefault((entry.claim.text, entry.claim.kind, entry.claim.code_anchors), []).append(entry.id)
+    return [pair for ids in alike.values() for pair in pairwise(ids)]
 
 
 def _footing(entry: Entry, judgement: Judgement) -> Hashable:
