@@ -165,7 +165,7 @@ def test_a_query_is_text_in_any_script(build, query, text):
 @settings(derandomize=True, max_examples=60, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.text(st.characters() | st.sampled_from("\ud800\0._-' a"), max_size=40))
 def test_any_query_is_answered(snapshot, embedder, query):
-    wanted = {entry.id for entry in shop() if isinstance(entry.item, Claim)}
+    wanted = {entry.id for entry in shop() if isinstance(entry.item, Claim) and entry.is_live}
     hits = rank(snapshot, query, embedder, limit=len(wanted), among=wanted).claims
     assert set(ids(hits)) == wanted
     assert all(0 <= hit.score < 3 for hit in hits)
