@@ -32,19 +32,25 @@ def locate(root: Path, file: str) -> Path | None:
 def load(path: Path) -> Saved:
     """Raises ValueError, with the reason, for anything but a text file or a place for one."""
     if not os.path.lexists(path):
-        if not os.path.isdir(above := next(folder for folder in path.parents if os.path.lexists(folder))):
-            raise ValueError(f"{above.name} is not a folder")
+        nearest = next(folder for folder in path.parents if os.path.lexists(folder))
+        if not os.path.isdir(nearest):
+            raise ValueError(f"{nearest.name} is not a folder")
         return Saved(path, None)
     try:
         if not path.is_file() or path.stat().st_size > limits.FILE_BYTES:
             raise ValueError("it is not a regular file of a usual size")
-        data = path.read_bytes()
-        mark = next(mark for mark in _MARKS if data.startswith(mark))
-        text = data[len(mark) :].decode(_MARKS[mark], "surrogateescape" if _MARKS[mark] == "utf-8" else "strict")
+        return _decoded(path, path.read_bytes())
     except OSError as error:
         raise ValueError(f"cannot read it: {error.strerror}") from None
+
+
+def _decoded(path: Path, data: bytes) -> Saved:
+    mark = next(mark for mark in _MARKS if data.startswith(mark))
+    encoding = _MARKS[mark]
+    try:
+        text = data[len(mark) :].decode(encoding, "surrogateescape" if encoding == "utf-8" else "strict")
     except UnicodeDecodeError:
-        text = "\0"
+        raise ValueError("it is not text") from None
     if "\0" in text:
         raise ValueError("it is not text")
     return Saved(path, data, mark, text)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from moorline.agents.setup.agents import AGENTS
 from moorline.agents.setup.parts import Part, Theirs
 from moorline.agents.setup.receipt import Receipt
 from moorline.agents.setup.saved import Saved, load, locate
-from moorline.base.errors import InputError
+from moorline.base.errors import InputError, Problem
 from moorline.base.files import write_atomically
 from moorline.git.repository import Repository
 
@@ -36,7 +37,7 @@ class Wired(Struct, frozen=True):
     warnings: tuple[str, ...]
 
     def to_text(self) -> str:
-        return "\n".join([*(f"{each.action:9} {each.file}" for each in self.files), self.note or ""])
+        return "\n".join([*(f"{touched.action:9} {touched.file}" for touched in self.files), self.note or ""])
 
 
 class _Edit(NamedTuple):
@@ -51,34 +52,70 @@ class _Edit(NamedTuple):
         return "deleted" if self.data is None else "created" if self.saved.data is None else "updated"
 
 
+class _Plan:
+    """The edits for one agent, and what stands in their way. Making it changes no file."""
+
+    def __init__(self, root: Path, receipt: Receipt) -> None:
+        self._root, self._receipt = root, receipt
+        self.edits: list[_Edit] = []
+        self.touched: list[Touched] = []
+        self.warnings: list[str] = []
+        self.problems: list[Problem] = []
+
+    def add(self, part: Part) -> None:
+        path = locate(self._root, part.file)
+        if path is None:
+            self._refuse(part, "a symlink leads it out of the working tree")
+        else:
+            self._edit(part, path, _addition)
+
+    def remove(self, part: Part, shared: dict[Path | None, str]) -> None:
+        path = locate(self._root, part.file)
+        if path is None:
+            self._keep(part)
+        elif path in shared:
+            self._keep(part, f"{part.file} is kept, as the setup for {shared[path]} uses the same file.")
+        else:
+            self._edit(part, path, _removal)
+
+    def _edit(self, part: Part, path: Path, change: Callable[[Path, Part, Saved, Receipt], _Edit]) -> None:
+        try:
+            edit = _checked(change(self._root, part, load(path), self._receipt))
+        except Theirs:
+            self._keep(part, f"{part.file} has a version of your own for moorline, which is left as it is.")
+        except ValueError as error:
+            self._refuse(part, str(error))
+        else:
+            self.touched.append(Touched(part.file, edit.action))
+            if edit.action != "unchanged":
+                self.edits.append(edit)
+
+    def _keep(self, part: Part, *warnings: str) -> None:
+        self.touched.append(Touched(part.file, "kept"))
+        self.warnings += warnings
+
+    def _refuse(self, part: Part, cause: str) -> None:
+        self.problems.append(Problem(part.file, f"{cause}. Nothing was changed."))
+
+
 def wire(repository: Repository, agent: str, *, remove: bool = False) -> Wired:
     root = repository.root
     receipt_file = repository.git_dir / "moorline-setup.json" if repository.git_dir else root / ".moorline-setup.json"
     receipt = Receipt.load(receipt_file)
-    shared = _needed_by_others(root, agent) if remove else {}
-    edits, touched, warnings, problems = [], [], [], []
+    plan = _Plan(root, receipt)
     for part in AGENTS[agent].parts:
-        path, action = locate(root, part.file), "kept"
-        try:
-            if path is None and not remove:
-                raise ValueError("a symlink leads it out of the working tree")
-            if path in shared:
-                warnings.append(f"{part.file} is kept, as the setup for {shared[path]} uses the same file.")
-            elif path:
-                edits.append((_removal if remove else _addition)(root, part, load(path), receipt))
-                action = _checked(edits[-1]).action
-        except Theirs:
-            warnings.append(f"{part.file} has a version of your own for moorline, which is left as it is.")
-        except ValueError as error:
-            problems.append(f"{part.file}: {error}. Nothing was changed.")
-        touched.append(Touched(part.file, action))
-    if problems:
-        raise InputError(*problems)
-    _make(root, [edit for edit in edits if edit.action != "unchanged"], receipt)
+        if remove:
+            plan.remove(part, _needed_by_others(root, agent))
+        else:
+            plan.add(part)
+    if plan.problems:
+        raise InputError(*plan.problems)
+    _make(root, plan.edits, receipt)
     receipt.save(receipt_file)
     if not remove and not shutil.which("moorline"):
-        warnings.append(_NOT_ON_PATH)
-    return Wired(str(root), agent, tuple(touched), None if remove else AGENTS[agent].next_step, tuple(warnings))
+        plan.warnings.append(_NOT_ON_PATH)
+    note = None if remove else AGENTS[agent].next_step
+    return Wired(str(root), agent, tuple(plan.touched), note, tuple(plan.warnings))
 
 
 def _addition(root: Path, part: Part, saved: Saved, receipt: Receipt) -> _Edit:
@@ -124,9 +161,7 @@ def _is_present(part: Part, path: Path) -> bool:
 
 def _make(root: Path, edits: list[_Edit], receipt: Receipt) -> None:
     for edit in edits:
-        above = next(folder for folder in edit.saved.path.parents if folder.is_dir())
-        if not any(above.iterdir()) and above != root and _name(root, above) not in receipt.empty_folders:
-            receipt.empty_folders.append(_name(root, above))
+        _note_empty_folder(root, edit.saved.path, receipt)
     try:
         for edit in edits:
             _put(root, edit.saved.path, edit.data, receipt)
@@ -136,7 +171,14 @@ def _make(root: Path, edits: list[_Edit], receipt: Receipt) -> None:
                 _put(root, edit.saved.path, edit.saved.data, receipt)
         raise
     if any(edit.data is None for edit in edits):
-        receipt.empty_folders = [each for each in receipt.empty_folders if any((root / each).glob("*"))]
+        receipt.empty_folders = [name for name in receipt.empty_folders if any((root / name).glob("*"))]
+
+
+def _note_empty_folder(root: Path, path: Path, receipt: Receipt) -> None:
+    """Removal deletes the folders that it empties, but not one that was there, and empty, before."""
+    nearest = next(folder for folder in path.parents if folder.is_dir())
+    if nearest != root and not any(nearest.iterdir()) and _name(root, nearest) not in receipt.empty_folders:
+        receipt.empty_folders.append(_name(root, nearest))
 
 
 def _put(root: Path, path: Path, data: bytes | None, receipt: Receipt) -> None:
