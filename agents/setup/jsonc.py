@@ -7,7 +7,8 @@ import json
 import re
 from typing import NamedTuple
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|//[^\r\n]*|/\*.*?\*/|[{}\[\],:]|[^\s{}\[\],:"/]+|\S', re.DOTALL)
+from moorline.base.jsonc import tokens
+
 _INDENT = re.compile(r"[ \t]*")
 
 
@@ -23,10 +24,6 @@ class _Object(NamedTuple):
     opening: int
     closing: int
     members: list[_Member]
-
-
-def tokens(text: str, start: int = 0) -> list[re.Match[str]]:
-    return [token for token in _TOKEN.finditer(text, start) if not token[0].startswith(("//", "/*"))]
 
 
 def with_member(text: str, path: tuple[str, ...], key: str, value: object, newline: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 from moorline.agents.setup import jsonc
 from moorline.base.errors import InputError
+from moorline.base.jsonc import tokens
 from moorline.base.reading import parse_json
 
 _NAME = "moorline"
@@ -38,7 +39,7 @@ class JsonServer(NamedTuple):
 
     def added(self, text: str) -> str:
         newline = _newline(text)
-        if not jsonc.tokens(text):
+        if not tokens(text):
             text = _appended(text, "{}\n")
         document = self._parse(text)
         if _has_entry(document, self.section, self.entry):
@@ -48,7 +49,7 @@ class JsonServer(NamedTuple):
         return jsonc.with_member(text, (), self.section, {_NAME: self.entry}, newline)
 
     def removed(self, text: str) -> str:
-        if not jsonc.tokens(text) or not _has_entry(self._parse(text), self.section, self.entry):
+        if not tokens(text) or not _has_entry(self._parse(text), self.section, self.entry):
             return text
         text = jsonc.without_member(text, (self.section,), _NAME)
         if jsonc.is_bare(text, (self.section,)):
@@ -64,7 +65,7 @@ class JsonServer(NamedTuple):
             raise ValueError(str(error).rstrip(".")) from None
         except json.JSONDecodeError as error:
             raise ValueError(f"the file is not plain JSON: line {error.lineno}, column {error.colno}") from None
-        if not isinstance(document, dict) or jsonc.tokens(text)[0][0] != "{":
+        if not isinstance(document, dict) or tokens(text)[0][0] != "{":
             raise ValueError("the file is not a JSON object")
         return document
 

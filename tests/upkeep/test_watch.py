@@ -2,6 +2,7 @@ import datetime
 import threading
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 import watchfiles
@@ -31,7 +32,7 @@ class Witness(Reporter):
 
 
 @contextmanager
-def watching(root, failures=0, also=(), **options):
+def watching(root, failures=0, also=(), has_begun=lambda witness: witness.heads, **options):
     repository, witness, stop = Repository.find(root), Witness(), threading.Event()
 
     def run_pass():
@@ -43,7 +44,7 @@ def watching(root, failures=0, also=(), **options):
     thread = threading.Thread(target=watch, args=(repository, [Job("catch-up", run_pass), *also]), kwargs=options)
     thread.start()
     try:
-        until(lambda: witness.heads)
+        until(lambda: has_begun(witness))
         yield witness
     finally:
         stop.set()
@@ -71,13 +72,23 @@ def test_a_linked_worktree(repo, tmp_path):
         until(lambda: witness.heads[-1] == commit)
 
 
-def test_the_index_objects_and_store_start_no_pass(repo):
-    first = repo.commit()
-    with watching(repo.root) as witness:
+def test_the_index_objects_and_store_start_no_pass(repo, monkeypatch):
+    noticed, listen = set(), watchfiles.watch
+
+    def spy(*folders, **options):
+        for changes in listen(*folders, **options):
+            noticed.update(Path(path).name for _, path in changes)
+            yield changes
+
+    monkeypatch.setattr(watchfiles, "watch", spy)
+    repo.commit()
+    with watching(repo.root):
         repo.write({"a": "1", ".git/moorline/journal.sqlite": "1"})
         repo.git("add", "a")
-        time.sleep(0.5)
-    assert witness.heads == [first]
+        # Events come in order, so once this one has been noticed, those before it have been passed over.
+        repo.git("symbolic-ref", "HEAD", "refs/heads/other")
+        until(lambda: noticed)
+    assert noticed == {"HEAD"}
 
 
 def test_a_burst_is_one_pass(repo):
@@ -87,15 +98,21 @@ def test_a_burst_is_one_pass(repo):
     assert witness.heads == [None, last]
 
 
-def test_a_pass_waits_for_a_rebase_to_end(repo):
+def test_a_pass_waits_for_a_rebase_to_end(repo, monkeypatch):
+    answers, is_rebasing = [], Repository.is_rebasing
+
+    def spy(repository):
+        answers.append(is_rebasing(repository))
+        return answers[-1]
+
+    monkeypatch.setattr(Repository, "is_rebasing", spy)
     repo.commit()
     last = repo.commit({"a": "1"})
-    with watching(repo.root) as witness:
-        repo.git("-c", "sequence.editor=echo break >", "rebase", "-qi", "HEAD~1")
-        time.sleep(0.4)
-        assert witness.heads == [last]
+    repo.git("-c", "sequence.editor=echo break >", "rebase", "-qi", "HEAD~1")
+    with watching(repo.root, poll=0.05, has_begun=lambda witness: len(answers) > 1) as witness:
+        assert witness.heads == []
         repo.git("rebase", "--abort")
-        until(lambda: len(witness.heads) > 1)
+        until(lambda: last in witness.heads)
 
 
 def test_failures_are_reported_and_retried(repo):

@@ -12,7 +12,6 @@ from moorline.freshness.verdicts import (
     Freshness,
     Status,
     Verdict,
-    is_failing,
     is_orphan,
     is_stale,
 )
@@ -70,6 +69,3 @@ def _verified_elsewhere(history: History, head: str, entry: Entry, limit: float)
     """Lately, on a branch that may yet be merged."""
     commits = (history.commit(each.commit) for each in entry.verifications if each.commit)
     return any(commit and commit.time > limit and not history.is_ancestor(commit.id, head) for commit in commits)
-
-
-awaits_verification = is_failing

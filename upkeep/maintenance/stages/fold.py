@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from itertools import pairwise
 
 from moorline.freshness.check import Judgement
+from moorline.freshness.verdicts import is_failing
 from moorline.graph.ages import created, expiry
 from moorline.graph.model import Action, Durability, EdgeKind, Entry, Event, Fact, Intent
 from moorline.retrieval.similar.pairs import Relation, are_suspect, similar
@@ -12,7 +13,6 @@ from moorline.upkeep.maintenance import veto
 from moorline.upkeep.maintenance.links import Links
 from moorline.upkeep.maintenance.run import Run
 from moorline.upkeep.maintenance.stages.repair import tidy
-from moorline.upkeep.maintenance.staleness import awaits_verification
 from moorline.upkeep.maintenance.view import Change, View
 
 _Neighbours = dict[str, set[str]]
@@ -77,7 +77,7 @@ def _twins(claims: list[Entry]) -> list[tuple[str, str]]:
 def _footing(entry: Entry, judgement: Judgement) -> Hashable:
     """What two claims must share to be one. None for a claim that someone has to look at first."""
     claim, verdict = entry.claim, judgement.verdict
-    if awaits_verification(verdict):
+    if is_failing(verdict):
         return None
     baselines = judgement.verification.baselines if judgement.verification else [None] * len(verdict.anchors)
     places = frozenset(
