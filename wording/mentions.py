@@ -10,7 +10,7 @@ from moorline.wording.terms import STOP_WORDS, parts_of, stem
 
 _BACKTICKED = re.compile(r"`([^`\n]{1,200})`")
 _WORD = re.compile(r"[^\W\d]\w*")
-_PATH = re.compile(r"(?<![\w/.:<>*{}~$-])(?:[\w.@-]+/)*[\w.-]*\w\.[a-z][a-z0-9]{0,5}(?![\w/(*-]|\.\w)")
+_PATH = re.compile(r"(?<![\w/.:<>*{}~$-])(?:[\w.@-]+/)*[\w.-]*\w\.[a-z][a-z0-9]{0,3}(?![\w/(*-]|\.\w)")
 _CODE_SHAPE = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|_[^\W_]|[^\W_]_")
 _NUMBER = re.compile(r"(?<![\w.])v?(\d+(?:[,_]\d{3})*(?!\d))((?:\.\d+)*)|(?<![\w.)\]])(\.\d+)")
 _LONGEST_NUMBER = 24
@@ -19,7 +19,7 @@ _LONGEST_NUMBER = 24
 class Mentions(NamedTuple):
     # Words in backticks, and others shaped like identifiers. `Client.fetch` gives both of its parts.
     names: tuple[str, ...]
-    # What is shaped like a file's name, with any folders. Prose such as "Video.js" has that shape too.
+    # What is shaped like a file's name, with any folders. "Video.js" and `Client.get` have that shape too.
     paths: tuple[str, ...]
     # In digits, however they were written.
     numbers: frozenset[str]
