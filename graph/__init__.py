@@ -1,1 +1,1 @@
-"""The claim model and its pure rules: proposals, the fold, exports and merging. Private."""
+"""The claim model and its pure rules: proposals, replaying records, exports and merging. Private."""

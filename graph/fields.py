@@ -23,6 +23,8 @@ class Fields:
     def __init__(self, root: Path) -> None:
         self.problems: list[Problem] = []
         self.redacted: list[str] = []
+        # What a later release wrote and this one only carries, each named once.
+        self.unknown: dict[str, None] = {}
         self._paths = Paths(root)
 
     def fault(self, where: str, message: str) -> None:
@@ -120,11 +122,7 @@ class Fields:
             return [self.metadata(member, path, depth + 1) for member, path in self.each(value, where)]
         elif isinstance(value, str):
             return self._clean(value, where)
-        elif (
-            value is None
-            or (isinstance(value, int) and abs(value) < 2**63)
-            or (isinstance(value, float) and math.isfinite(value))
-        ):
+        elif _is_storable_scalar(value):
             return value
         else:
             self.fault(where, "is not a JSON value that can be stored.")
@@ -168,6 +166,12 @@ class Fields:
         if clean != text:
             self.redacted.append(where)
         return clean
+
+
+def _is_storable_scalar(value: object) -> bool:
+    if isinstance(value, int):
+        return abs(value) < 2**63
+    return value is None or (isinstance(value, float) and math.isfinite(value))
 
 
 def _first(pair: tuple[str, object]) -> str:

@@ -186,7 +186,14 @@ class Batch(Stored, frozen=True, tag="batch"):
     summary: str | None = None
 
 
-Fact = Claim | Component | Flow | Source | Edge | Verification | Event | Batch
+class Unknown(Stored, frozen=True, tag="unknown"):
+    """A record of a later release that means nothing to this one. `subject` is a guess, and may be empty."""
+
+    subject: str
+
+
+KnownFact = Claim | Component | Flow | Source | Edge | Verification | Event | Batch
+Fact = KnownFact | Unknown
 
 
 class Record(Stored, frozen=True):
@@ -195,6 +202,8 @@ class Record(Stored, frozen=True):
     fact: Fact
     at: str
     batch: str
+    # Its line in the export that it came from, if that held more than `fact` does.
+    carried: str | None = None
 
 
 class State(StrEnum):

@@ -26,24 +26,34 @@ class Additions(NamedTuple):
 def additions(proposal: Proposal, graph: Graph, fields: Fields) -> Additions:
     """Faults are left in `fields`."""
     new = _new_items(proposal.items, graph, fields)
-    declared = {each.item.id: each.item for each in proposal.items}
+    sound = _sound_edges(proposal, graph, fields)
+    for kind in (EdgeKind.CONTAINS, EdgeKind.SUPERSEDES):
+        _check_cycles(kind, [proposed for proposed in sound if proposed.edge.kind is kind], graph, fields)
+    return Additions(new, new_edges([proposed.edge for proposed in sound], graph))
+
+
+def _sound_edges(proposal: Proposal, graph: Graph, fields: Fields) -> list[ProposedEdge]:
+    """Those that join two known items of the right types."""
+    declared = {proposed.item.id: proposed.item for proposed in proposal.items}
     hints = _MOST_HINTS
-    sound: list[ProposedEdge] = []
+    sound = []
     for proposed in proposal.edges:
-        names = (proposed.edge.origin, proposed.edge.target)
-        origin, target = (declared.get(name) or _stored(graph, name) for name in names)
+        edge = proposed.edge
+        origin, target = (declared.get(name) or _stored(graph, name) for name in (edge.origin, edge.target))
         if origin is None or target is None:
-            name = names[0] if origin is None else names[1]
-            hint = did_you_mean(name, [*declared, *(entry.id for entry in graph.entries())]) if hints > 0 else ""
+            name = edge.origin if origin is None else edge.target
+            hint = _hint(name, declared, graph) if hints > 0 else ""
             hints -= 1
             fields.fault(proposed.where, f'"{name}" is neither in this proposal nor stored.{hint}')
         elif fault := _edge_fault(proposed, origin, target):
             fields.fault(proposed.where, fault)
         else:
             sound.append(proposed)
-    for kind in (EdgeKind.CONTAINS, EdgeKind.SUPERSEDES):
-        _check_cycles(kind, [each for each in sound if each.edge.kind is kind], graph, fields)
-    return Additions(new, new_edges([each.edge for each in sound], graph))
+    return sound
+
+
+def _hint(name: str, declared: Iterable[str], graph: Graph) -> str:
+    return did_you_mean(name, [*declared, *(entry.id for entry in graph.entries())])
 
 
 def new_edges(edges: Iterable[Edge], graph: Graph) -> list[Edge]:
@@ -54,9 +64,14 @@ def new_edges(edges: Iterable[Edge], graph: Graph) -> list[Edge]:
             stated[_key(edge)] = edge
     stored: dict[tuple[EdgeKind, str, str], Edge] = {}
     for origin in {edge.origin for edge in stated.values()}:
-        if (entry := graph.get(origin)) and not entry.revoked:
+        entry = graph.get(origin)
+        if entry and not entry.revoked:
             stored |= {_key(edge): edge for edge in entry.edges}
-    return [edge for key, edge in stated.items() if key not in stored or (edge.metadata and not stored[key].metadata)]
+    return [edge for key, edge in stated.items() if _adds_to(stored.get(key), edge)]
+
+
+def _adds_to(stored: Edge | None, edge: Edge) -> bool:
+    return stored is None or (bool(edge.metadata) and not stored.metadata)
 
 
 def _key(edge: Edge) -> tuple[EdgeKind, str, str]:

@@ -10,10 +10,10 @@ from moorline.base.report import SILENT, Reporter
 from moorline.base.settings import Settings, load_settings
 from moorline.git.repository import Repository
 from moorline.graph.model import Entry, Item
-from moorline.memory.history.drift import pin_first_write
 from moorline.memory.models import Models
 from moorline.retrieval.embedders.embedder import Embedder
-from moorline.store.journal import Journal, JournalError
+from moorline.store.folder import StoreFolder
+from moorline.store.journal import Journal
 from moorline.store.ledger import Ledger
 from moorline.store.snapshot.reader import Snapshot, SnapshotDamaged
 
@@ -32,7 +32,8 @@ class Workspace:
         self.repository = Repository.find(start, one_shot=one_shot)
         self.root = self.repository.root
         self.reporter = reporter
-        self.ledger = Ledger(self.repository.store_dir, lambda: self.settings().store.lock_timeout_s)
+        self.folder = StoreFolder(self.repository.store_dir)
+        self.ledger = Ledger(self.folder, lambda: self.settings().store.lock_timeout_s)
         self.journal = Journal(self.repository.store_dir)
         self.models = models or Models(start, reporter)
 
@@ -71,10 +72,6 @@ class Workspace:
             latest = snapshot.reopen()
             return fill_vectors(latest.folder, latest, embedder, self.reporter, vectors)
         return snapshot
-
-    def note_write(self) -> None:
-        with suppress(JournalError):
-            pin_first_write(self.repository, self.journal)
 
     def close(self) -> None:
         self.ledger.close()

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from moorline.base.errors import StoreError
+from moorline.store.folder import StoreFolder
 
 if TYPE_CHECKING:
     import sqlite3
@@ -84,7 +85,7 @@ class Journal:
     """Holds nothing open between calls, so threads may share it. Every method may raise JournalError."""
 
     def __init__(self, store_dir: Path) -> None:
-        self.path = store_dir / "journal.sqlite"
+        self.path = StoreFolder(store_dir).journal
         # Not `ro`, which cannot roll back after a killed writer. `rw` creates nothing, and opens a read-only file too.
         self._uri = self.path.absolute().as_uri() + "?mode=rw"
 

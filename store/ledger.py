@@ -11,14 +11,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import msgspec
-
-from moorline.base.errors import InputError, StoreError
+from moorline.base.errors import StoreError
 from moorline.base.locks import Busy, locked
-from moorline.graph.model import Action, Batch, Claim, Entry, Event, Fact, Record
+from moorline.graph.model import Entry, Record
 from moorline.store.database.store import Store, load_engine
-from moorline.store.snapshot.reader import Manifest, Snapshot, SnapshotDamaged
-from moorline.store.snapshot.segment import seal
+from moorline.store.folder import StoreFolder
+from moorline.store.snapshot.reader import Snapshot, SnapshotDamaged
 
 if TYPE_CHECKING:
     from tempfile import TemporaryDirectory
@@ -28,12 +26,11 @@ if TYPE_CHECKING:
 
 
 class Ledger:
-    def __init__(self, folder: Path, timeout: Callable[[], float]) -> None:
+    def __init__(self, folder: StoreFolder, timeout: Callable[[], float]) -> None:
         self.folder = folder
         self.store = Store(folder)
-        self.snapshot_folder = self.store.snapshot_folder
-        # For file systems whose clocks are too coarse to tell two writes apart.
-        self._unpublished = str(folder / "unpublished")
+        self.snapshot_folder = folder.snapshot
+        self._unpublished = folder.unpublished
         self._timeout = timeout
         self._latest: Snapshot | None = None
         self._scratch: TemporaryDirectory[str] | None = None
@@ -41,7 +38,7 @@ class Ledger:
     def snapshot(self) -> Snapshot:
         """Holds every acknowledged write. Waits for a writer only when there is no snapshot at all."""
         if not self.store.exists():
-            return self._empty()
+            return Snapshot.empty(self.snapshot_folder)
         snapshot = self._open()
         if snapshot and self._is_in_step(snapshot):
             return snapshot
@@ -60,14 +57,14 @@ class Ledger:
             yield
             return
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with locked(self.folder / "write.lock", purpose, self._timeout() if wait else 0):
+            self.folder.create()
+            with locked(self.folder.write_lock, purpose, self._timeout() if wait else 0):
                 yield
         except OSError as error:
-            raise StoreError(f"cannot write to {self.folder}: {error.strerror or error}.") from None
+            raise self.folder.cannot_write(error) from None
 
     def is_writable(self) -> bool:
-        return os.access(self.folder, os.W_OK)
+        return os.access(self.folder.path, os.W_OK)
 
     @contextmanager
     def reading(self, purpose: str) -> Iterator["Records"]:
@@ -76,13 +73,47 @@ class Ledger:
             yield records
 
     @contextmanager
-    def writing(self, purpose: str) -> Iterator["Write"]:
+    def writing(self, purpose: str) -> Iterator[Snapshot]:
+        """Hold the writer's lock, which `records`, `append` and `replace` need, and give the store as it stands."""
         # Loaded before the lock is taken, so that others do not wait for the imports.
         import moorline.store.snapshot.publish  # noqa: F401
 
         load_engine()
         with self.lock(purpose):
-            yield Write(self, self._synchronise() if self.store.exists() else self._empty())
+            yield self._synchronise() if self.store.exists() else Snapshot.empty(self.snapshot_folder)
+
+    def records(self, *types: str) -> list[Record]:
+        """Of these types, or all."""
+        if not self.store.exists():
+            return []
+        with self.store.reading() as stored:
+            return stored.of_type(*types) if types else stored.all()
+
+    def append(
+        self,
+        snapshot: Snapshot,
+        records: Sequence[Record],
+        vectors: "Vectors | None" = None,
+        admit: Callable[["Records", Sequence[Record]], None] | None = None,
+    ) -> Snapshot:
+        """Store all or none, and give the snapshot that follows this one. `admit` may refuse them by raising."""
+        with self.store.writing() as stored:
+            if admit:
+                admit(stored, records)
+            before = stored.revision
+            self._unpublished.touch()
+            stored.append(records)
+            can_extend = before == revision_of(snapshot) and snapshot.folder == self.snapshot_folder
+            changed = stored.entries_changed_since(before, snapshot.rows_of) if can_extend else None
+            entries = stored.entries() if changed is None else changed
+            revision = stored.revision
+        return self._publish(None if changed is None else snapshot, entries, revision, vectors)
+
+    def replace(self, records: Sequence[Record], vectors: "Vectors | None" = None) -> Snapshot:
+        """Rewrite the store and the snapshot to hold these records and no trace of any other."""
+        self._unpublished.touch()
+        self.store.replace(records)
+        return self._synchronise(afresh=True, vectors=vectors)
 
     def rebuild(self) -> Snapshot:
         """Make the snapshot anew from the store."""
@@ -96,9 +127,6 @@ class Ledger:
         if self._scratch:
             self._scratch.cleanup()
             self._scratch = None
-
-    def _empty(self) -> Snapshot:
-        return Snapshot(self.snapshot_folder, seal(msgspec.msgpack.encode(Manifest("", None, (), 0, 0))))
 
     def _open(self) -> Snapshot | None:
         latest = self._latest
@@ -169,70 +197,6 @@ class Ledger:
         return rebuild(Path(self._scratch.name), everything, stamp=stamp, vectors=vectors)
 
 
-class Write:
-    """One turn with the writer's lock. `snapshot` is the store as it stands."""
-
-    def __init__(self, ledger: Ledger, snapshot: Snapshot) -> None:
-        self._ledger = ledger
-        self.snapshot = snapshot
-
-    def commit(self, batch: Batch, facts: Sequence[Fact], vectors: "Vectors | None" = None) -> None:
-        """Store the facts as one batch, all or none."""
-        from moorline.graph.fold import now
-
-        at = now()
-        self.append([Record(fact, at, batch.id) for fact in (batch, *facts)], vectors, _admit)
-
-    def append(
-        self,
-        records: Sequence[Record],
-        vectors: "Vectors | None" = None,
-        admit: Callable[["Records", Sequence[Record]], None] | None = None,
-    ) -> None:
-        ledger = self._ledger
-        with ledger.store.writing() as stored:
-            if admit:
-                admit(stored, records)
-            before = stored.revision
-            Path(ledger._unpublished).touch()
-            stored.append(records)
-            follows = before == revision_of(self.snapshot) and self.snapshot.folder == ledger.snapshot_folder
-            changed = stored.entries_changed_since(before, self.snapshot.rows_of) if follows else None
-            entries, revision = stored.entries() if changed is None else changed, stored.revision
-        self.snapshot = ledger._publish(None if changed is None else self.snapshot, entries, revision, vectors)
-
-    def records(self, *types: str) -> list[Record]:
-        """Of these types, or all."""
-        if not self._ledger.store.exists():
-            return []
-        with self._ledger.store.reading() as stored:
-            return stored.of_type(*types) if types else stored.all()
-
-    def replace(self, records: Sequence[Record], vectors: "Vectors | None" = None) -> None:
-        """Rewrite the store and the snapshot to hold these records and no trace of any other."""
-        Path(self._ledger._unpublished).touch()
-        self._ledger.store.replace(records)
-        self.snapshot = self._ledger._synchronise(afresh=True, vectors=vectors)
-
-
 def revision_of(snapshot: Snapshot) -> str:
     """The revision of the store that it was made from."""
     return snapshot.stamp.partition("|")[0]
-
-
-def new_batch(operation: str, title: str | None = None, summary: str | None = None, id: str | None = None) -> Batch:
-    return Batch(id or f"batch.{os.urandom(6).hex()}", operation, title, summary)
-
-
-def _admit(stored: "Records", records: Sequence[Record]) -> None:
-    from moorline.graph.fold import purge_marker
-
-    closed = [record.fact for record in stored.of_type(Action.REVOKE, Action.PURGE) if isinstance(record.fact, Event)]
-    if any(event.action is Action.REVOKE and event.subject == records[0].batch for event in closed):
-        raise InputError(f'batch "{records[0].batch}" was revoked. Use another batch id.')
-    markers = {event.subject for event in closed if event.action is Action.PURGE}
-    claims = [record.fact.id for record in records if markers and isinstance(record.fact, Claim)]
-    if purged := [claim for claim in claims if purge_marker(claim) in markers]:
-        raise InputError(
-            *(f'"{claim}" was purged, so its id cannot be used again. Choose another.' for claim in purged)
-        )

@@ -5,8 +5,7 @@ from pathlib import Path
 import msgspec
 
 from moorline.base.files import write_atomically
-
-_FILE = "queues.json"
+from moorline.store.folder import StoreFolder
 
 
 class Queues(msgspec.Struct, frozen=True):
@@ -18,14 +17,10 @@ class Queues(msgspec.Struct, frozen=True):
 
 def read_queues(store_dir: Path) -> Queues:
     try:
-        return msgspec.json.decode((store_dir / _FILE).read_bytes(), type=Queues)
+        return msgspec.json.decode(StoreFolder(store_dir).queues.read_bytes(), type=Queues)
     except (OSError, msgspec.DecodeError):
         return Queues()
 
 
 def write_queues(store_dir: Path, queues: Queues) -> None:
-    write_atomically(store_dir / _FILE, msgspec.json.encode(queues))
-
-
-def clear_queues(store_dir: Path) -> None:
-    (store_dir / _FILE).unlink(missing_ok=True)
+    write_atomically(StoreFolder(store_dir).queues, msgspec.json.encode(queues))

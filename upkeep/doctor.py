@@ -155,7 +155,7 @@ def _journal(workspace: Workspace, fix: bool) -> _Outcome:
     pins: list[Pin] = []
     with suppress(JournalError):
         pins = journal.pins()
-    os.replace(journal.path, journal.path.with_suffix(".damaged"))
+    os.replace(journal.path, workspace.folder.damaged_journal)
     for pin in reversed(pins):
         journal.set_pin(pin.branch, pin.commit)
     return (

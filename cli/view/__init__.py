@@ -14,7 +14,6 @@ from moorline.cli.view.page import render
 from moorline.memory.read.audit import audit
 from moorline.memory.read.show import read_graph
 from moorline.memory.workspace import Workspace
-from moorline.memory.write.purge import REVIEW_PAGE
 from moorline.results.audit import Counts
 from moorline.results.document import Document
 
@@ -59,7 +58,7 @@ def _write(path: Path, page: bytes) -> Path:
 
 def _write_default(workspace: Workspace, page: bytes) -> Path:
     if workspace.ledger.store.exists():
-        path = workspace.repository.store_dir / REVIEW_PAGE
+        path = workspace.folder.review_page
         with suppress(OSError):
             write_atomically(path, page)
             return path

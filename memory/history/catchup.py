@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from moorline.anchors.resolver import Budget, OutOfBudget
-from moorline.base.errors import StoreError
 from moorline.base.locks import Busy, locked
 from moorline.git.history import Commit, History
 from moorline.git.repository import Repository
@@ -21,8 +20,6 @@ if TYPE_CHECKING:
     from moorline.freshness.cause import Trail
 
 _COMMITS_WORTH_A_BAR = 100
-# Names a commit that took a whole budget without being finished, so that every later query does not pay for it again.
-_TOO_SLOW = "catch-up.slow"
 
 
 class CaughtUp(Struct, frozen=True):
@@ -49,9 +46,9 @@ def catch_up(
     budget = Budget(seconds)
     must_rewind = since is not None
     try:
-        repository.store_dir.mkdir(parents=True, exist_ok=True)
+        workspace.folder.create()
         while True:
-            with locked(repository.store_dir / "catch-up.lock", "catch-up", timeout):
+            with locked(workspace.folder.catch_up_lock, "catch-up", timeout):
                 if must_rewind:
                     _rewind(workspace, history, start)
                     must_rewind = False
@@ -63,7 +60,7 @@ def catch_up(
             raise
         return CaughtUp(total.commits, total.events, complete=False)
     except OSError as error:
-        raise _cannot_write(repository, error) from None
+        raise workspace.folder.cannot_write(error) from None
 
 
 def _history_with_commits(repository: Repository) -> History | None:
@@ -73,10 +70,6 @@ def _history_with_commits(repository: Repository) -> History | None:
 def _has_more_to_do(repository: Repository, done: CaughtUp) -> bool:
     # A hook that fired meanwhile found the lock taken and left its commit to us.
     return done.complete and repository.head().commit not in (done.pin, None)
-
-
-def _cannot_write(repository: Repository, error: OSError) -> StoreError:
-    return StoreError(f"cannot write to {repository.store_dir}: {error.strerror or error}.")
 
 
 def _rewind(workspace: Workspace, history: History, start: str | None) -> None:
@@ -97,7 +90,7 @@ def _one_pass(workspace: Workspace, history: History, budget: Budget) -> CaughtU
     if not commits:
         _pin_head(workspace.journal, measured.branch, head)
         return CaughtUp(pin=head)
-    too_slow = workspace.repository.store_dir / _TOO_SLOW
+    too_slow = workspace.folder.slow_commit
     attempt = _attempt(commits[0].id, budget)
     if budget.is_limited and too_slow.is_file() and too_slow.read_bytes() == attempt:
         return CaughtUp(pin=base, complete=False)

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 import msgspec
 
 from moorline.anchors.names import display
-from moorline.graph.fold import VERIFICATION_EVENTS
 from moorline.graph.model import Entry, type_of
+from moorline.graph.replay import VERIFICATION_EVENTS
 from moorline.memory.judge import Judge
 from moorline.memory.lookup import claim_entry
 from moorline.memory.workspace import Workspace

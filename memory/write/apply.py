@@ -6,26 +6,26 @@ All that is slow happens before the writer's lock is taken. Under it, only what 
 import os
 from collections import Counter
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from moorline.anchors.resolver import Resolver
 from moorline.base import limits
 from moorline.base.errors import InputError
 from moorline.base.reading import parse_json, read_text
+from moorline.base.settings import Settings
 from moorline.base.text import plural
 from moorline.freshness.capture import Captured, Wanted, capture
+from moorline.git.tree import Tree
 from moorline.graph.fields import Fields
 from moorline.graph.model import Claim, Fact, Truth, Verification, type_of
 from moorline.graph.proposal import Proposal, ProposedItem, read_proposal
-from moorline.graph.validation import Additions, additions
+from moorline.graph.validation import additions
 from moorline.memory.workspace import Workspace
+from moorline.memory.write.commit import writing
 from moorline.memory.write.matching import Matches, match
 from moorline.results.writes import Applied, Outcome, Written
-from moorline.store.ledger import new_batch
+from moorline.retrieval.embedders.embedder import Embedder
 from moorline.store.snapshot.reader import Snapshot
-
-if TYPE_CHECKING:
-    from moorline.store.snapshot.vectors import Vectors
 
 _MOST_NAMED = 5
 
@@ -58,61 +58,72 @@ def _apply(workspace: Workspace, snapshot: Snapshot, document: object, options: 
     fields.raise_problems()
     warnings += redaction_warnings(fields) + _dead_warnings(proposal, snapshot)
 
-    chosen = workspace.chosen_embedder(settings)
-    wants_model = new.items and chosen and (not options.dry_run or chosen.is_available())
-    embedder = workspace.embedder(settings, warnings) if wants_model else None
+    embedder = _embedder(workspace, settings, options, warnings) if new.items else None
     snapshot = workspace.with_vectors(snapshot, embedder)
-    vectors = workspace.vectors((each.item for each in new.items), snapshot, embedder)
+    vectors = workspace.vectors((proposed.item for proposed in new.items), snapshot, embedder)
     matches = match(snapshot, new, verifications, vectors, skip_duplicates=options.skip_duplicates)
     if options.dry_run or not (matches.items or matches.edges):
         return _report(None, proposal, matches, warnings)
 
-    with workspace.ledger.writing(options.operation) as write:
+    with writing(workspace, options.operation) as write:
         if write.snapshot.stamp != snapshot.stamp:
-            matches = _redo(proposal, write.snapshot, fields, verifications, vectors, options)
-        facts: list[Fact] = [*matches.items, *matches.edges]
-        facts += [verifications[item.id] for item in matches.items if item.id in verifications]
-        batch = new_batch(options.operation, proposal.title, proposal.summary, batch_id)
-        if facts:
-            write.commit(batch, facts, vectors)
-    workspace.note_write()
-    return _report(batch.id if facts else None, proposal, matches, warnings)
+            new = additions(proposal, write.snapshot, fields)
+            fields.raise_problems()
+            matches = match(write.snapshot, new, verifications, vectors, skip_duplicates=options.skip_duplicates)
+        batch = write.batch(batch_id, proposal.title, proposal.summary)
+        stored_as = write.commit(_facts(matches, verifications), batch, vectors)
+    return _report(stored_as, proposal, matches, warnings)
 
 
-def _redo(
-    proposal: Proposal,
-    snapshot: Snapshot,
-    fields: Fields,
-    verifications: dict[str, Verification],
-    vectors: "Vectors",
-    options: Options,
-) -> Matches:
-    new: Additions = additions(proposal, snapshot, fields)
-    fields.raise_problems()
-    return match(snapshot, new, verifications, vectors, skip_duplicates=options.skip_duplicates)
+def _embedder(workspace: Workspace, settings: Settings, options: Options, warnings: list[str]) -> Embedder | None:
+    """A dry run does not download the model."""
+    chosen = workspace.chosen_embedder(settings)
+    if chosen is None or (options.dry_run and not chosen.is_available()):
+        return None
+    return workspace.embedder(settings, warnings)
+
+
+def _facts(matches: Matches, verifications: dict[str, Verification]) -> list[Fact]:
+    baselines = [verifications[item.id] for item in matches.items if item.id in verifications]
+    return [*matches.items, *matches.edges, *baselines]
 
 
 def _baseline(
     workspace: Workspace, items: list[ProposedItem], options: Options, fields: Fields
 ) -> tuple[dict[str, Verification], list[str]]:
-    commit = workspace.repository.resolve_when(options.at) if options.at is not None else None
-    if options.at is not None and commit is None:
-        raise InputError(f"{options.at} is before the first commit, so there is no code to take baselines from.")
-    tree = workspace.repository.tree_at(commit) if commit else workspace.repository.working_tree()
     claims = [(item, where) for item, where in items if isinstance(item, Claim) and item.truth is Truth.CODE_VERIFIED]
     wanted = (Wanted.of(anchor) for claim, _ in claims for anchor in claim.code_anchors if anchor.file)
-    captured = capture(Resolver(tree, reporter=workspace.reporter), wanted)
-    verifications, unresolved = {}, 0
+    captured = capture(Resolver(_tree(workspace, options.at), reporter=workspace.reporter), wanted)
+    verifications: dict[str, Verification] = {}
+    unresolved: list[tuple[str, str]] = []
     for claim, where in claims:
         anchors = [Wanted.of(anchor) for anchor in claim.code_anchors]
-        for at, anchor in enumerate(anchors):
-            if (fault := captured.faults.get(anchor)) and not options.allow_unresolved:
-                fields.fault(f"{where}.code_anchors[{at}]", fault)
-            unresolved += bool(fault)
+        unresolved += _faults(captured, anchors, where)
         verification = captured.verification(claim.id, anchors)
         if any(verification.baselines):
             verifications[claim.id] = verification
-    return verifications, _baseline_warnings(captured, unresolved, options) + source_warnings(captured)
+    if not options.allow_unresolved:
+        for where, fault in unresolved:
+            fields.fault(where, fault)
+    return verifications, _baseline_warnings(captured, len(unresolved), options) + source_warnings(captured)
+
+
+def _tree(workspace: Workspace, at: str | None) -> Tree:
+    if at is None:
+        return workspace.repository.working_tree()
+    commit = workspace.repository.resolve_when(at)
+    if commit is None:
+        raise InputError(f"{at} is before the first commit, so there is no code to take baselines from.")
+    return workspace.repository.tree_at(commit)
+
+
+def _faults(captured: Captured, anchors: list[Wanted], where: str) -> list[tuple[str, str]]:
+    """Each with its place in the proposal."""
+    return [
+        (f"{where}.code_anchors[{position}]", captured.faults[anchor])
+        for position, anchor in enumerate(anchors)
+        if anchor in captured.faults
+    ]
 
 
 def _baseline_warnings(captured: Captured, unresolved: int, options: Options) -> list[str]:
@@ -127,20 +138,20 @@ def _baseline_warnings(captured: Captured, unresolved: int, options: Options) ->
 
 def source_warnings(captured: Captured) -> list[str]:
     files = sorted(captured.redacted_files)
-    return [f"A secret was redacted from the text kept of {_some(files)}."] if files else []
+    return [f"A secret was redacted from the text kept of {some(files)}."] if files else []
 
 
 def redaction_warnings(fields: Fields) -> list[str]:
-    return [f"A secret was redacted from {_some(list(dict.fromkeys(fields.redacted)))}."] if fields.redacted else []
+    return [f"A secret was redacted from {some(list(dict.fromkeys(fields.redacted)))}."] if fields.redacted else []
 
 
 def _dead_warnings(proposal: Proposal, snapshot: Snapshot) -> list[str]:
     entries = (snapshot.get(each.item.id) for each in proposal.items) if snapshot.segments else ()
     dead = [entry.id for entry in entries if entry and not entry.is_live and not entry.revoked]
-    return [f"Already stored, and still superseded or retired: {_some(dead)}."] if dead else []
+    return [f"Already stored, and still superseded or retired: {some(dead)}."] if dead else []
 
 
-def _some(names: list[str]) -> str:
+def some(names: list[str]) -> str:
     more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
     return ", ".join(names[:_MOST_NAMED]) + more
 

@@ -4,12 +4,12 @@ import msgspec
 
 from moorline.base.errors import InputError, did_you_mean
 from moorline.graph.export import line_of
-from moorline.graph.fold import folded_into
-from moorline.graph.model import Action, Batch, Claim, Edge, EdgeKind, Event, Fact, Item, Record
+from moorline.graph.facts import folded_into, is_event
+from moorline.graph.model import Action, Batch, Claim, Edge, EdgeKind, Entry, Event, Fact, Item, Record
 from moorline.memory.workspace import Workspace
+from moorline.memory.write.commit import Write, writing
 from moorline.results.batches import Batches, BatchShown, BatchSummary
 from moorline.results.writes import Changed
-from moorline.store.ledger import Write, new_batch
 
 
 def list_batches(workspace: Workspace) -> Batches:
@@ -41,30 +41,39 @@ def show_batch(workspace: Workspace, batch_id: str) -> BatchShown:
 
 def revoke(workspace: Workspace, batch_id: str) -> Changed:
     summary, records = _find(workspace, batch_id)
-    if any(isinstance(each.fact, Event) and each.fact.action in (Action.REVOKE, Action.PURGE) for each in records):
+    if any(is_event(record.fact, Action.REVOKE, Action.PURGE) for record in records):
         raise InputError(f'"{summary.id}" is a {summary.operation}, which cannot be undone. Write the claims anew.')
     if summary.revoked:
         return Changed(summary.id, None)
-    batch = new_batch("revoke")
-    with workspace.ledger.writing("revoke") as write:
-        write.commit(batch, [Event(Action.REVOKE, summary.id), *_mending(write, summary.id, records)])
-    return Changed(summary.id, batch.id)
+    with writing(workspace, "revoke") as write:
+        going = _first_written_by(write, summary.id, records)
+        mending = [*_bridges(going), *_restorations(write, going)]
+        batch = write.commit([Event(Action.REVOKE, summary.id), *mending])
+    return Changed(summary.id, batch)
 
 
-def _mending(write: Write, batch_id: str, records: list[Record]) -> list[Fact]:
-    """Keeps other batches' work right when this one's items go."""
+def _first_written_by(write: Write, batch_id: str, records: list[Record]) -> dict[str, Entry]:
     written = (write.snapshot.get(record.fact.id) for record in records if isinstance(record.fact, Item))
-    going = {entry.id: entry for entry in written if entry and entry.batch == batch_id}
-    # A later revision takes the place of the revoked one, so that the older wording is not live beside it.
-    facts: list[Fact] = [
+    return {entry.id: entry for entry in written if entry and entry.batch == batch_id}
+
+
+def _bridges(going: dict[str, Entry]) -> list[Fact]:
+    """A later revision takes the place of the revoked one, so that the older wording is not live beside it."""
+    return [
         Edge(EdgeKind.SUPERSEDES, later, older)
         for entry in going.values()
         for later in entry.superseded_by
         for older in entry.targets(EdgeKind.SUPERSEDES)
         if later not in going
     ]
+
+
+def _restorations(write: Write, going: dict[str, Entry]) -> list[Fact]:
+    """A duplicate comes back when the claim that stood for it goes."""
+    facts: list[Fact] = []
     for duplicate, reason in folded_into(going, write.records(Action.RETIRE)).items():
-        if duplicate not in going and (entry := write.snapshot.get(duplicate)) and entry.reason == reason:
+        entry = write.snapshot.get(duplicate)
+        if duplicate not in going and entry and entry.reason == reason:
             facts.append(Event(Action.RESTORE, duplicate, "the claim that it was folded into was revoked"))
     return facts
 

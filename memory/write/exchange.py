@@ -2,21 +2,25 @@
 
 import os
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from moorline.base import limits
 from moorline.base.errors import InputError
 from moorline.base.files import write_atomically
 from moorline.base.reading import as_path, read_text
-from moorline.base.text import plural
+from moorline.base.settings import Settings
+from moorline.base.text import one_line, plural
 from moorline.graph.export import read_export, write_export
 from moorline.graph.fields import Fields
 from moorline.graph.merge import merge
 from moorline.graph.model import Claim, Item, Record
 from moorline.memory.workspace import Workspace
-from moorline.memory.write.apply import redaction_warnings
-from moorline.memory.write.purge import erase
+from moorline.memory.write.apply import redaction_warnings, some
+from moorline.memory.write.commit import writing
 from moorline.results.writes import Exported, Imported
+
+if TYPE_CHECKING:
+    from moorline.store.snapshot.vectors import Vectors
 
 
 def stored_records(workspace: Workspace) -> list[Record]:
@@ -53,7 +57,7 @@ def _not_imported(workspace: Workspace, path: Path, records: list[Record]) -> in
     fields = Fields(workspace.root)
     try:
         text = read_text(path, "export", limits.EXPORT_BYTES)
-        held = list(read_export(text, fields)) if text.strip() else []
+        held = read_export(text, fields) if text.strip() else []
     except InputError as error:
         raise InputError(f"will not overwrite {path}: {error}") from None
     return len(merge(held, records, fields).added)
@@ -62,31 +66,39 @@ def _not_imported(workspace: Workspace, path: Path, records: list[Record]) -> in
 def import_(workspace: Workspace, file: "str | os.PathLike[str] | BinaryIO") -> Imported:
     """Baselines are taken as they are, and the model is used only if it is already here."""
     settings, fields = workspace.settings(), Fields(workspace.root)
-    incoming = list(read_export(read_text(file, "export", limits.EXPORT_BYTES), fields))
+    incoming = read_export(read_text(file, "export", limits.EXPORT_BYTES), fields)
     fields.raise_problems()
     if not workspace.ledger.store.exists():
         # So that a refused import leaves no folder behind.
         merge(incoming, [], fields)
     fields.raise_problems()
-    warnings = redaction_warnings(fields)
+    warnings = redaction_warnings(fields) + _carried_warnings(fields)
     if not incoming:
         return Imported(0, 0, 0, (), tuple(warnings))
+    vectors = _vectors(workspace, settings, [record for record, _ in incoming], warnings)
+
+    with writing(workspace, "import") as write:
+        added, purged = merge(incoming, write.records(), fields)
+        fields.raise_problems()
+        claims = {record.fact.id for record in added if isinstance(record.fact, Claim)}
+        new_claims = sum(write.snapshot.get(claim) is None for claim in claims)
+        if purged:
+            write.erase(list(filter(None, map(write.snapshot.get, purged))), added, vectors)
+        else:
+            write.adopt(added, vectors)
+    batches = tuple(dict.fromkeys(record.batch for record in added))
+    return Imported(len(added), new_claims, len(purged), batches, tuple(warnings))
+
+
+def _carried_warnings(fields: Fields) -> list[str]:
+    if not fields.unknown:
+        return []
+    unknown = some([one_line(name)[:100] for name in fields.unknown])
+    return [f"The export holds what only a newer release knows: {unknown}. That is kept and exported, but not used."]
+
+
+def _vectors(workspace: Workspace, settings: Settings, records: list[Record], warnings: list[str]) -> "Vectors":
     chosen = workspace.chosen_embedder(settings)
     embedder = workspace.embedder(settings, warnings) if chosen and chosen.is_available() else None
-    items = [record.fact for record, _ in incoming if isinstance(record.fact, Item)]
-    vectors = workspace.read(lambda snapshot: workspace.vectors(items, snapshot, embedder))
-
-    with workspace.ledger.writing("import") as write:
-        stored = write.records()
-        added, purged = merge(incoming, stored, fields)
-        fields.raise_problems()
-        claims = {
-            each.fact.id for each in added if isinstance(each.fact, Claim) and not write.snapshot.get(each.fact.id)
-        }
-        if purged:
-            erase(workspace, write, list(filter(None, map(write.snapshot.get, purged))), [*stored, *added], vectors)
-        elif added:
-            write.append(added, vectors)
-    workspace.note_write()
-    batches = tuple(dict.fromkeys(record.batch for record in added))
-    return Imported(len(added), len(claims), len(purged), batches, tuple(warnings))
+    items = [record.fact for record in records if isinstance(record.fact, Item)]
+    return workspace.read(lambda snapshot: workspace.vectors(items, snapshot, embedder))

@@ -1,6 +1,6 @@
 """Answers each new claim with those that resemble it, and leaves out restatements on request."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from moorline.results.writes import Outcome, Similar, Written
 from moorline.store.snapshot.reader import Snapshot
 
 if TYPE_CHECKING:
+    from moorline.retrieval.similar.pairs import Similar as Found
     from moorline.store.snapshot.vectors import Vectors
 
 # A claim that takes a stand on another is meant as news, however alike they sound.
@@ -35,47 +36,81 @@ def match(
     *,
     skip_duplicates: bool,
 ) -> Matches:
-    from moorline.retrieval.similar.pairs import Relation, similar
+    from moorline.retrieval.similar.pairs import similar
 
-    claims = {item.id: item for item, _ in new.items if isinstance(item, Claim)}
+    known = _KnownClaims(snapshot, new, verifications)
     superseded = {edge.target for edge in new.edges if edge.kind is EdgeKind.SUPERSEDES}
-    stands = {edge.origin for edge in new.edges if edge.kind in _STANDS} | superseded
+    news = {edge.origin for edge in new.edges if edge.kind in _STANDS} | superseded
+    claims = list(known.proposed.values())
+    written: dict[str, Written] = {}
+    stand_ins: dict[str, str] = {}
+    for claim, found in zip(claims, similar(snapshot if snapshot.segments else None, claims, vectors), strict=True):
+        others = [other for other in found if other.id not in superseded]
+        may_match = skip_duplicates and claim.id not in news
+        twin = _twin(claim, others, stand_ins, known) if may_match else None
+        if twin:
+            stand_ins[claim.id] = twin
+        written[claim.id] = _written(claim, others, stand_ins, known)
+    return _without_matched(new, stand_ins, written, snapshot)
 
-    def known(claim_id: str) -> _Known:
-        if claim_id in claims:
-            return claims[claim_id], verifications.get(claim_id)
-        entry = snapshot.get(claim_id)
+
+class _KnownClaims:
+    """The claims of the proposal and of the store, looked up alike."""
+
+    def __init__(self, snapshot: Snapshot, new: Additions, verifications: Mapping[str, Verification]) -> None:
+        self.proposed = {item.id: item for item, _ in new.items if isinstance(item, Claim)}
+        self._snapshot = snapshot
+        self._verifications = verifications
+
+    def __getitem__(self, claim_id: str) -> _Known:
+        if claim_id in self.proposed:
+            return self.proposed[claim_id], self._verifications.get(claim_id)
+        entry = self._snapshot.get(claim_id)
         assert entry
         return entry.claim, entry.verifications[-1] if entry.verifications else None
 
-    written: dict[str, Written] = {}
-    stand_ins: dict[str, str] = {}
-    found = similar(snapshot if snapshot.segments else None, list(claims.values()), vectors)
-    for claim, others in zip(claims.values(), found, strict=True):
-        others = [other for other in others if other.id not in superseded]
-        if skip_duplicates and claim.id not in stands:
-            twins = (stand_ins.get(other.id, other.id) for other in others if other.relation is Relation.DUPLICATE)
-            if twin := next((twin for twin in twins if _stands_for(claim, twin, known, snapshot)), None):
-                stand_ins[claim.id] = twin
-        alike = tuple(
-            Similar(other.id, other.relation.value, other.score, known(other.id)[0].text)
-            for other in others
-            if other.id not in stand_ins
-        )
-        outcome = Outcome.MATCHED if claim.id in stand_ins else Outcome.CREATED
-        written[claim.id] = Written(claim.id, outcome, alike, stand_ins.get(claim.id))
+    def is_answered(self, claim_id: str) -> bool:
+        entry = self._snapshot.get(claim_id)
+        answers = map(self._snapshot.get, entry.answered_by if entry else ())
+        return any(answer and answer.is_live for answer in answers)
+
+
+def _twin(claim: Claim, others: list["Found"], stand_ins: Mapping[str, str], known: _KnownClaims) -> str | None:
+    """The first duplicate that can stand for this claim."""
+    from moorline.retrieval.similar.pairs import Relation
+
+    for other in others:
+        twin = stand_ins.get(other.id, other.id)
+        if other.relation is Relation.DUPLICATE and _stands_for(claim, twin, known):
+            return twin
+    return None
+
+
+def _written(claim: Claim, others: list["Found"], stand_ins: Mapping[str, str], known: _KnownClaims) -> Written:
+    alike = tuple(
+        Similar(other.id, other.relation.value, other.score, known[other.id][0].text)
+        for other in others
+        if other.id not in stand_ins
+    )
+    outcome = Outcome.MATCHED if claim.id in stand_ins else Outcome.CREATED
+    return Written(claim.id, outcome, alike, stand_ins.get(claim.id))
+
+
+def _without_matched(
+    new: Additions, stand_ins: Mapping[str, str], written: dict[str, Written], snapshot: Snapshot
+) -> Matches:
     items = [item for item, _ in new.items if item.id not in stand_ins]
     return Matches(items, _redirected(new.edges, stand_ins, snapshot) if stand_ins else new.edges, written)
 
 
-def _stands_for(claim: Claim, twin_id: str, known: Callable[[str], _Known], snapshot: Snapshot) -> bool:
+def _stands_for(claim: Claim, twin_id: str, known: _KnownClaims) -> bool:
     """A decision is not the task that led to it, and a problem that has come back is not the one that was solved."""
-    twin, entry = known(twin_id)[0], snapshot.get(twin_id)
+    twin, _ = known[twin_id]
     if claim.kind is not twin.kind and not _STATEMENTS.issuperset((claim.kind, twin.kind)):
         return False
-    if has_expired(twin) or (entry and any(each and each.is_live for each in map(snapshot.get, entry.answered_by))):
+    if has_expired(twin) or known.is_answered(twin_id):
         return False
-    return _cites_the_same(known(claim.id), known(twin_id))
+    return _cites_the_same(known[claim.id], known[twin_id])
 
 
 def _cites_the_same(new: _Known, old: _Known) -> bool:

@@ -11,9 +11,9 @@ from moorline.memory.judge import Judge
 from moorline.memory.lookup import claim_entry, require_live
 from moorline.memory.workspace import Workspace
 from moorline.memory.write.apply import redaction_warnings, source_warnings
+from moorline.memory.write.commit import writing
 from moorline.results.render.markdown import claim_command, place
 from moorline.results.writes import Changed
-from moorline.store.ledger import new_batch
 from moorline.store.snapshot.reader import Snapshot
 
 
@@ -91,9 +91,6 @@ def _write(
 ) -> Changed:
     # A mistyped id must not create a store.
     entry = workspace.read(lambda snapshot: claim_entry(snapshot, claim_id))
-    batch = new_batch(operation)
-    with workspace.ledger.writing(operation) as write:
-        if facts := facts_for(claim_entry(write.snapshot, claim_id), write.snapshot):
-            write.commit(batch, facts)
-    workspace.note_write()
-    return Changed(entry.id, batch.id if facts else None, tuple(warnings))
+    with writing(workspace, operation) as write:
+        batch = write.commit(facts_for(claim_entry(write.snapshot, claim_id), write.snapshot))
+    return Changed(entry.id, batch, tuple(warnings))

@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from moorline.graph.fold import affected_by, fold, subject_of
+from moorline.graph.facts import affected_by, changed_by, is_event, subject_of
 from moorline.graph.model import Action, Entry, Event, Fact, Record
+from moorline.graph.replay import replay
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 _ROWS_AT_ONCE = 20_000
 _FEW_IDS = 64
+# A carried line is kept as the first key of its fact, which needs no other schema and costs other rows nothing.
+_CARRIED = '{"carried":'
 _decode_fact = msgspec.json.Decoder(Fact).decode
 
 
@@ -45,20 +48,21 @@ class Records:
         return self._connection.execute("SELECT batch, type, count(*) FROM records GROUP BY ALL ORDER BY 2").fetchall()
 
     def entries(self) -> list[Entry]:
-        return fold(self._select("true"), self.subjects(Action.REVOKE))
+        return replay(self._select("true"), self.subjects(Action.REVOKE))
 
     def entries_changed_since(self, revision: str, had: Callable[[str], object] = bool) -> list[Entry] | None:
         """None unless that revision is the one before the last write. `had` spares new items a scan for their past."""
         if not revision or revision != self._meta["parent"]:
             return None
         added = self._select(f"position > {_position(revision)}")
-        facts = [record.fact for _, record in added]
-        for fact in list(facts):
-            if isinstance(fact, Event) and fact.action is Action.REVOKE:
-                facts += [record.fact for record in self.of_batch(fact.subject)]
-        ids = {subject_of(fact) for fact in facts} | {other for fact in facts if (other := affected_by(fact))}
-        rows = dict(added + self._about([each for each in ids if had(each)]))
-        return fold(rows.items(), self.subjects(Action.REVOKE), ids)
+        ids = self._items_changed_by([record.fact for _, record in added])
+        rows = dict(added + self._about([item_id for item_id in ids if had(item_id)]))
+        return replay(rows.items(), self.subjects(Action.REVOKE), ids)
+
+    def _items_changed_by(self, facts: list[Fact]) -> set[str]:
+        revoked = [subject_of(fact) for fact in facts if is_event(fact, Action.REVOKE)]
+        undone = [record.fact for batch in revoked for record in self.of_batch(batch)]
+        return {item_id for fact in (*facts, *undone) for item_id in changed_by(fact)}
 
     def verify(self) -> None:
         """Read every block, since DuckDB checks a block's checksum only then."""
@@ -96,15 +100,22 @@ class Records:
     def _select(self, condition: str, *values: str) -> list[tuple[int, Record]]:
         query = f"SELECT position, fact, written_at, batch FROM records WHERE {condition}"
         rows = sorted(self._connection.execute(query, values).fetchall())
-        return [(position, Record(_decode_fact(fact), at, batch)) for position, fact, at, batch in rows]
+        return [(position, _record(fact, at, batch)) for position, fact, at, batch in rows]
 
 
 def _position(revision: str) -> int:
     return int(revision.partition(":")[0] or 0)
 
 
+def _record(body: str, at: str, batch: str) -> Record:
+    carried = msgspec.json.decode(body)["carried"] if body.startswith(_CARRIED) else None
+    return Record(_decode_fact(body), at, batch, carried)
+
+
 def _row(position: int, record: Record) -> str:
     fact = record.fact
     name = fact.action if isinstance(fact, Event) else str(fact.__struct_config__.tag)
     body = msgspec.json.encode(fact).decode()
+    if record.carried:
+        body = f"{_CARRIED}{msgspec.json.encode(record.carried).decode()},{body[1:]}"
     return "\t".join((str(position), name, subject_of(fact), affected_by(fact) or "", record.batch, record.at, body))

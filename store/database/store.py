@@ -13,6 +13,7 @@ from moorline.base.errors import StoreError
 from moorline.base.files import rename_durably
 from moorline.graph.model import Record
 from moorline.store.database import migrations
+from moorline.store.folder import StoreFolder
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -32,10 +33,10 @@ _CONFIG = {
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
-        self.path = folder / "claims.duckdb"
-        self.snapshot_folder = folder / "snapshot"
-        self._aside = folder / "claims.new.duckdb"
+    def __init__(self, folder: StoreFolder) -> None:
+        self.path = folder.database
+        self._snapshot_folder = folder.snapshot
+        self._aside = folder.new_database
         self._files = (str(self.path), _log_of(self.path))
 
     def exists(self) -> bool:
@@ -43,7 +44,7 @@ class Store:
         if os.path.lexists(self.path):
             return True
         # Asked again, because a first write may have made both in the meantime.
-        if os.path.lexists(self.snapshot_folder) and not os.path.lexists(self.path):
+        if os.path.lexists(self._snapshot_folder) and not os.path.lexists(self.path):
             raise StoreError(f"the store {self.path} is missing, though its snapshot is there. {self._remedy}")
         return False
 

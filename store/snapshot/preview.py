@@ -4,14 +4,11 @@ import os
 import tempfile
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import accumulate
 from pathlib import Path
 
-import msgspec
-
 from moorline.graph.model import Entry
-from moorline.store.snapshot.reader import MANIFEST, Manifest, Snapshot, flags_of
-from moorline.store.snapshot.segment import Segment, seal
+from moorline.store.snapshot.reader import MANIFEST, Manifest, Snapshot
+from moorline.store.snapshot.segment import Segment
 from moorline.store.snapshot.segment_writer import write_segment
 from moorline.store.snapshot.vectors import Vectors, text_of
 
@@ -20,12 +17,11 @@ class Preview(Snapshot):
     """These entries laid over a snapshot, or alone. Its manifest has no counts, and names no file."""
 
     def __init__(self, folder: Path, entries: Sequence[Entry], vectors: Vectors, under: Snapshot | None = None) -> None:
-        super().__init__(folder, seal(msgspec.msgpack.encode(Manifest("", vectors.model_id, (), 0, 0))))
-        hides = [row for entry in entries for row in under.rows_of(entry.id)] if under else []
-        own = [_nameless_segment(folder, entries, vectors, hides)] if entries else []
-        self.segments = (*(under.segments if under else ()), *own)
-        self.bases = tuple(accumulate((segment.rows for segment in self.segments), initial=0))
-        self.flags = flags_of(self.segments)
+        segments = list(under.segments) if under else []
+        if entries:
+            hides = [row for entry in entries for row in under.rows_of(entry.id)] if under else []
+            segments.append(_nameless_segment(folder, entries, vectors, hides))
+        super().__init__(folder, Manifest(model_id=vectors.model_id), segments)
 
 
 def borrowed(snapshot: Snapshot, entries: Iterable[Entry]) -> Vectors:

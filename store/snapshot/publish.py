@@ -112,15 +112,21 @@ def _extend(
         kept = 0
     boundary = previous.bases[kept]
     hides = {row for entry in new for row in previous.rows_of(entry.id)}
-    for segment, listing in zip(previous.segments[kept:], previous.manifest.segments[kept:], strict=True):
-        # Or the new segment's checksum would vouch for damage copied into it.
-        segment.verify(listing.checksum)
-        hides.update(segment.section("hides").cast("I"))
+    hides |= _hidden_by_merged(previous, kept)
     carried = [row for row in range(boundary, previous.bases[-1]) if previous.flags[row] and row not in hides]
     entries = previous.at(carried) + new
     pool = Vectors(model_id, dict(vectors.records) if vectors else {})
     _complete(pool, entries, previous.segments, embedder, reporter)
     return _commit(folder, previous, kept, entries, [row for row in hides if row < boundary], stamp, pool)
+
+
+def _hidden_by_merged(previous: Snapshot, kept: int) -> set[int]:
+    hides: set[int] = set()
+    for segment, listing in zip(previous.segments[kept:], previous.manifest.segments[kept:], strict=True):
+        # Or the new segment's checksum would vouch for damage copied into it.
+        segment.verify(listing.checksum)
+        hides.update(segment.section("hides").cast("I"))
+    return hides
 
 
 def _complete(
@@ -158,7 +164,7 @@ def _commit(
         with suppress(OSError):
             path.unlink()
         raise StoreError(f"cannot write the snapshot in {folder}: {error.strerror or error}") from error
-    snapshot = Snapshot(folder, sealed, segments)
+    snapshot = Snapshot(folder, manifest, segments, sealed)
     _sweep(snapshot)
     return snapshot
 

@@ -22,33 +22,40 @@ _T = TypeVar("_T")
 
 
 class Manifest(msgspec.Struct, frozen=True):
-    stamp: str
-    model_id: str | None
-    segments: tuple[Listing, ...]
-    live_claims: int
-    missing_vectors: int
+    stamp: str = ""
+    model_id: str | None = None
+    segments: tuple[Listing, ...] = ()
+    live_claims: int = 0
+    missing_vectors: int = 0
 
 
 class Snapshot:
     """Rows are numbered through the segments, oldest first. A segment hides the earlier rows that it replaces."""
 
-    def __init__(self, folder: Path, sealed: bytes, known: Sequence[Segment] = ()) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, segments: Sequence[Segment], sealed: bytes = b"") -> None:
+        """`sealed` is the manifest as its file holds it, if it has one."""
         self.folder = folder
         self._sealed = sealed
-        self.manifest = msgspec.msgpack.decode(unseal(sealed, folder / MANIFEST), type=Manifest)
-        self.stamp, self.model_id = self.manifest.stamp, self.manifest.model_id
-        self.live_claims, self.missing_vectors = self.manifest.live_claims, self.manifest.missing_vectors
-        self.segments = tuple(_open_segment(folder, listing, known) for listing in self.manifest.segments)
+        self.manifest = manifest
+        self.stamp, self.model_id = manifest.stamp, manifest.model_id
+        self.live_claims, self.missing_vectors = manifest.live_claims, manifest.missing_vectors
+        self.segments = tuple(segments)
         self.bases = tuple(accumulate((segment.rows for segment in self.segments), initial=0))
         self.flags = flags_of(self.segments)
         self._derived: dict[Callable[[Snapshot], Any], Any] = {}
+
+    @classmethod
+    def empty(cls, folder: Path) -> "Snapshot":
+        return cls(folder, Manifest(), ())
 
     @classmethod
     def open(cls, folder: Path, known: Sequence[Segment] = ()) -> "Snapshot":
         while True:
             sealed = _read_manifest(folder)
             try:
-                return cls(folder, sealed, known)
+                manifest = msgspec.msgpack.decode(unseal(sealed, folder / MANIFEST), type=Manifest)
+                segments = [_open_segment(folder, listing, known) for listing in manifest.segments]
+                return cls(folder, manifest, segments, sealed)
             except (OSError, SnapshotDamaged, msgspec.DecodeError) as error:
                 # A writer deletes segments only after replacing the manifest that named them.
                 if _read_manifest(folder) == sealed:

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from moorline.store.ledger import new_batch, revision_of
+from moorline.memory.write.commit import writing
+from moorline.store.ledger import revision_of
 from moorline.store.snapshot.reader import Snapshot
 from moorline.upkeep.maintenance.run import Run
 from moorline.upkeep.maintenance.view import Change, View
@@ -19,13 +20,11 @@ def commit(run: Run) -> Committed:
     view, ledger = run.view, run.workspace.ledger
     if isinstance(view.published, str):
         ledger.rebuild()
-    batch = new_batch("maintain")
-    with ledger.writing("maintain") as write:
+    with writing(run.workspace, "maintain") as write:
         undisturbed = revision_of(write.snapshot) == view.revision
         changes = view.planned if undisturbed else _still_sound(view, write.snapshot)
-        if changes:
-            write.commit(batch, [fact for _, change in changes for fact in change.facts])
-    return Committed(batch.id if changes else None, changes, undisturbed)
+        batch = write.commit([fact for _, change in changes for fact in change.facts])
+    return Committed(batch, changes, undisturbed)
 
 
 def _still_sound(view: View, snapshot: Snapshot) -> list[tuple[str, Change]]:

@@ -12,16 +12,16 @@ from typing import BinaryIO
 
 import msgspec
 
-from moorline.base.errors import StoreError
 from moorline.base.locks import Busy, locked
 from moorline.base.report import Reporter
+from moorline.store.folder import StoreFolder
 from moorline.upkeep.maintenance.report import Report
 
 _POLL_SECONDS = 0.05
 
 
-def in_turn(folder: Path, request: str, work: Callable[[], Report], reporter: Reporter) -> Report:
-    path = folder / f"maintain.{request}.report"
+def in_turn(folder: StoreFolder, request: str, work: Callable[[], Report], reporter: Reporter) -> Report:
+    path = folder.maintain_report(request)
     watched: dict[int, BinaryIO] = {}
     with ExitStack() as stack:
         waiting = False
@@ -40,13 +40,13 @@ def in_turn(folder: Path, request: str, work: Callable[[], Report], reporter: Re
         return _shared(path, work)
 
 
-def _take_lock(stack: ExitStack, folder: Path, seconds: float) -> bool:
+def _take_lock(stack: ExitStack, folder: StoreFolder, seconds: float) -> bool:
     try:
-        stack.enter_context(locked(folder / "maintain.lock", "maintain", seconds))
+        stack.enter_context(locked(folder.maintain_lock, "maintain", seconds))
     except Busy:
         return False
     except OSError as error:
-        raise StoreError(f"cannot write to {folder}: {error.strerror or error}.") from None
+        raise folder.cannot_write(error) from None
     return True
 
 

@@ -1,13 +1,14 @@
 """The graph as a pass sees it: the store at one revision, with the changes planned so far."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from moorline.graph.fold import affected_by, fold, now, other_of, subject_of
-from moorline.graph.model import Action, Batch, Claim, Entry, Fact, Record
+from moorline.graph.facts import changed_by, now, other_of, subject_of
+from moorline.graph.model import Action, Claim, Entry, Fact, Record
+from moorline.graph.replay import replay
 from moorline.store.ledger import Ledger
 from moorline.store.snapshot.reader import Snapshot, SnapshotDamaged
 
@@ -40,7 +41,7 @@ class View:
                 self._published = Snapshot.open(ledger.snapshot_folder)
             except SnapshotDamaged as error:
                 self._published = str(error)
-        self.stored = {entry.id: entry for entry in fold(enumerate(self.records, 1), self._revoked)}
+        self.stored = {entry.id: entry for entry in replay(enumerate(self.records, 1), self._revoked)}
         self.entries = dict(self.stored)
         # Each with the name of the stage that planned it.
         self.planned: list[tuple[str, Change]] = []
@@ -78,10 +79,10 @@ class View:
         at, position = now(), len(self.records) + len(self.planned) + 1
         added: dict[str, list[tuple[int, Record]]] = {}
         for fact in change.facts:
-            for name in _concerned(fact):
+            for name in changed_by(fact):
                 added.setdefault(name, []).append((position, Record(fact, at, "planned")))
         records = {name: [*self._by_item.get(name, ()), *new] for name, new in added.items()}
-        after = [entry for name, own in records.items() for entry in fold(own, self._revoked, {name})]
+        after = [entry for name, own in records.items() for entry in replay(own, self._revoked, {name})]
         if any(replace(entry, history=()) != replace(self.entries[entry.id], history=()) for entry in after):
             self._by_item.update(records)
             self.entries.update((entry.id, entry) for entry in after)
@@ -91,13 +92,6 @@ class View:
     def _by_item(self) -> dict[str, list[tuple[int, Record]]]:
         found: dict[str, list[tuple[int, Record]]] = {}
         for positioned in enumerate(self.records, 1):
-            for name in _concerned(positioned[1].fact):
+            for name in changed_by(positioned[1].fact):
                 found.setdefault(name, []).append(positioned)
         return found
-
-
-def _concerned(fact: Fact) -> Iterator[str]:
-    if not isinstance(fact, Batch):
-        yield subject_of(fact)
-        if other := affected_by(fact):
-            yield other

@@ -100,7 +100,7 @@ def test_exporting_over_unimported_records_warns(repo):
         ('{"format":"moorline.export","version":1}\n', "", "not a Moorline export"),
         ('"name":"HTTP"', '"name":"HTTP', "is not one whole JSON object"),
         ('"name":"HTTP"', '"name":7', "Expected `str`"),
-        ('"truth":"code_verified"', '"truht":"code_verified"', 'Did you mean "truth"?'),
+        ('"truth":"code_verified"', '"truth":7', "Expected `str`"),
         ('"to":"k"', '"to":"nowhere"', "neither in this export nor stored"),
         ('"file":"net.py"', '"file":"../net.py"', "leaves the repository"),
     ],

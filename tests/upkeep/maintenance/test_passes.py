@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from moorline.graph.model import Edge, EdgeKind
 from moorline.memory.workspace import Workspace
-from moorline.store.ledger import new_batch
+from moorline.memory.write.commit import writing
 from moorline.upkeep.maintenance import STAGES, runner
 from tests.repo import Repo, claim
 from tests.upkeep.maintenance.passes import (
@@ -157,8 +157,8 @@ def test_vectors_are_added_to_claims_written_without_the_model(cluttered, monkey
 @pytest.mark.parametrize("harm", ["edge", "journal.sqlite"])
 def test_the_audit_finds_damage(cluttered, harm):
     if harm == "edge":
-        with closing(Workspace(cluttered.root)) as workspace, workspace.ledger.writing("test") as write:
-            write.commit(new_batch("test"), [Edge(EdgeKind.BECAUSE, "old", "nowhere")])
+        with closing(Workspace(cluttered.root)) as workspace, writing(workspace, "test") as write:
+            write.commit([Edge(EdgeKind.BECAUSE, "old", "nowhere")])
     else:
         (cluttered.store_dir / harm).write_bytes(b"rubbish" * 5000)
     ran = cluttered.run("maintain", "--json")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from moorline.base import limits
-from moorline.graph.fold import other_of, subject_of
-from moorline.graph.model import Action, Batch, Claim, EdgeKind, Entry, Event, State, Truth, type_of
+from moorline.graph.facts import is_about_items, names_in
+from moorline.graph.model import Claim, EdgeKind, Entry, State, Truth, type_of
 from moorline.graph.proposal import ENDS
 from moorline.graph.validation import cycles
 from moorline.store.journal import JournalDamaged
@@ -32,11 +32,8 @@ def tend(run: Run) -> tuple[int, list[Detail]]:
 
 def _dangling(view: View) -> Iterator[str]:
     for record in view.records:
-        fact = record.fact
-        if isinstance(fact, Batch) or (isinstance(fact, Event) and fact.action in (Action.REVOKE, Action.PURGE)):
-            continue
-        for name in (subject_of(fact), other_of(fact)):
-            if name is not None and name not in view.entries:
+        for name in names_in(record.fact) if is_about_items(record.fact) else ():
+            if name not in view.entries:
                 yield f'a record of {record.batch} names "{name}", which is not stored.'
 
 

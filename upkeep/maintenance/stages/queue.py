@@ -12,13 +12,14 @@ _FEWEST_IN_CLUSTER = 3
 
 def tend(run: Run) -> tuple[int, list[Detail]]:
     ledger, wanted = run.workspace.ledger, _queues(run)
-    details = _differences(read_queues(ledger.folder), wanted)
+    details = _differences(read_queues(ledger.folder.path), wanted)
     if details and not run.dry_run:
-        with ledger.writing("maintain") as write:
+        with ledger.writing("maintain") as snapshot:
             # The id of a claim that was purged meanwhile must not be written down again.
-            known = write.snapshot.get
+            known = snapshot.get
             consolidate = tuple(group for group in wanted.consolidate if all(map(known, group)))
-            write_queues(ledger.folder, Queues(consolidate, tuple(each for each in wanted.review if known(each[0]))))
+            review = tuple((claim_id, at) for claim_id, at in wanted.review if known(claim_id))
+            write_queues(ledger.folder.path, Queues(consolidate, review))
     return len(details), details
 
 

@@ -13,7 +13,7 @@ def tend(run: Run) -> tuple[int, list[Detail]]:
         if isinstance(published, str):
             ledger.rebuild()
         if run.embedder:
-            with ledger.writing("maintain") as write:
-                fill_vectors(write.snapshot.folder, write.snapshot, run.embedder, vectors=run.vectors)
+            with ledger.writing("maintain") as snapshot:
+                fill_vectors(snapshot.folder, snapshot, run.embedder, vectors=run.vectors)
     run.snapshot_repaired = True
     return 1, [Detail(None, f"rebuilt, since {published}" if isinstance(published, str) else "added missing vectors")]

@@ -1,0 +1,99 @@
+"""The one way by which records reach the store, and the one place for what must follow a write."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from moorline.base.errors import InputError
+from moorline.graph.facts import now, purge_marker
+from moorline.graph.model import Action, Batch, Claim, Entry, Fact, Record
+from moorline.graph.purging import without_purged
+from moorline.memory.history.drift import pin_first_write
+from moorline.memory.workspace import Workspace
+from moorline.store.journal import JournalError
+from moorline.store.snapshot.reader import Snapshot
+
+if TYPE_CHECKING:
+    from moorline.store.database.records import Records
+    from moorline.store.snapshot.vectors import Vectors
+
+
+@contextmanager
+def writing(workspace: Workspace, operation: str) -> Iterator["Write"]:
+    """Hold the writer's lock, so that what is decided from `Write.snapshot` still holds when it is stored."""
+    with workspace.ledger.writing(operation) as snapshot:
+        yield Write(workspace, operation, snapshot)
+    _after_commit(workspace)
+
+
+def _after_commit(workspace: Workspace) -> None:
+    """The write is acknowledged and the lock is free, so nothing here may fail it."""
+    with suppress(JournalError):
+        pin_first_write(workspace.repository, workspace.journal)
+
+
+class Write:
+    """One turn with the writer's lock. `snapshot` is the store as it stands."""
+
+    def __init__(self, workspace: Workspace, operation: str, snapshot: Snapshot) -> None:
+        self._workspace = workspace
+        self._operation = operation
+        self.snapshot = snapshot
+
+    def records(self, *types: str) -> list[Record]:
+        """The stored records of these types, or all."""
+        return self._workspace.ledger.records(*types)
+
+    def batch(self, name: str | None = None, title: str | None = None, summary: str | None = None) -> Batch:
+        return Batch(name or f"batch.{os.urandom(6).hex()}", self._operation, title, summary)
+
+    def commit(self, facts: Sequence[Fact], batch: Batch | None = None, vectors: "Vectors | None" = None) -> str | None:
+        """Store the facts as one batch, all or none, and give its id. Without facts there is no batch."""
+        if not facts:
+            return None
+        batch = batch or self.batch()
+        self.snapshot = self._workspace.ledger.append(self.snapshot, stamped(batch, facts), vectors, _admit)
+        return batch.id
+
+    def adopt(self, records: Sequence[Record], vectors: "Vectors | None" = None) -> None:
+        """Store records that were written elsewhere, with their own batches and times."""
+        if records:
+            self.snapshot = self._workspace.ledger.append(self.snapshot, records, vectors)
+
+    def erase(self, claims: Sequence[Entry], added: Sequence[Record], vectors: "Vectors | None" = None) -> None:
+        """Store the added records, and leave no trace of these claims, in the store or in anything derived from it."""
+        markers = {purge_marker(claim.id) for claim in claims}
+        kept = without_purged([*self.records(), *added], markers)
+        self._workspace.folder.clear_derived()
+        self.snapshot = self._workspace.ledger.replace(kept, vectors)
+        for claim in claims:
+            self._forget_quotes(claim)
+
+    def _forget_quotes(self, claim: Entry) -> None:
+        """They are all that the journal holds of a claim."""
+        for verification in claim.verifications:
+            for baseline in verification.baselines:
+                if baseline and baseline.quote is not None:
+                    with suppress(JournalError):
+                        self._workspace.journal.forget(baseline.file, baseline.path, baseline.quote)
+
+
+def stamped(batch: Batch, facts: Sequence[Fact]) -> list[Record]:
+    """The records of one write, which share their time."""
+    at = now()
+    return [Record(fact, at, batch.id) for fact in (batch, *facts)]
+
+
+def _admit(stored: "Records", records: Sequence[Record]) -> None:
+    """Refuse a new write that would be void from the start."""
+    batch = records[0].batch
+    if batch in stored.subjects(Action.REVOKE):
+        raise InputError(f'batch "{batch}" was revoked. Use another batch id.')
+    markers = stored.subjects(Action.PURGE)
+    claims = [record.fact.id for record in records if markers and isinstance(record.fact, Claim)]
+    purged = [claim for claim in claims if purge_marker(claim) in markers]
+    if purged:
+        raise InputError(
+            *(f'"{claim}" was purged, so its id cannot be used again. Choose another.' for claim in purged)
+        )
