@@ -15,7 +15,7 @@ from moorline.grammars.detect import detect
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from moorline.anchors.parse.jobs import Answer, Job, Reading
+    from moorline.anchors.parse.jobs import Answer, FileFindings, Job
 
 # A file's path and bytes, from any tree.
 Version = tuple[str, bytes]
@@ -107,7 +107,7 @@ class Resolver:
 
             parsers.start_early()
 
-    def resolve(self, jobs: "Mapping[str, Job[Reading]]", label: str) -> "dict[str, Reading | Unreadable]":
+    def resolve(self, jobs: "Mapping[str, Job[FileFindings]]", label: str) -> "dict[str, FileFindings | Unreadable]":
         """Ask one question of each file, for a verdict or a baseline."""
         from moorline.anchors.parse.pool import run_all
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from moorline.anchors.moves.fate import Fate
-from moorline.anchors.moves.relocate import Found, Lost, Relocator
+from moorline.anchors.moves.relocate import Lost, Relocation, Relocator
 from moorline.anchors.names import display
 from moorline.anchors.parse.jobs import Check, Probe
 from moorline.anchors.reasons import Reason, Why
@@ -38,7 +38,7 @@ def look_elsewhere(
     return followed | corrected | _with_constants(followed, broken, request.resolver)
 
 
-def _search(broken: Mapping[Cited, Baseline], request: Request) -> dict[Cited, Found]:
+def _search(broken: Mapping[Cited, Baseline], request: Request) -> dict[Cited, Relocation]:
     lost = {
         cited: Lost(
             baseline.file,
@@ -55,7 +55,7 @@ def _search(broken: Mapping[Cited, Baseline], request: Request) -> dict[Cited, F
     return {cited: found[code] for cited, code in lost.items() if code in found}
 
 
-def _followed(sighting: Sighting, found: Found) -> Sighting:
+def _followed(sighting: Sighting, found: Relocation) -> Sighting:
     why = Why(found.reason) if found.reason else None
     if found.span is None:
         return sighting._replace(why=why, last_file=found.file or None)

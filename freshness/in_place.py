@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from moorline.anchors.parse.jobs import Check, Probe, Reading
+from moorline.anchors.parse.jobs import Check, FileFindings, Probe
 from moorline.anchors.reasons import Reason, Why
 from moorline.anchors.resolver import Resolver
 from moorline.anchors.span import Target
@@ -47,7 +47,7 @@ def _probe(target: Target, group: Mapping[Cited, Baseline]) -> Probe:
     return Probe(target, raws.pop() if len(raws) == 1 else None, tuple(constants))
 
 
-def _compared(targets: _Targets, reading: Reading | Unreadable) -> Iterator[tuple[Cited, Sighting]]:
+def _compared(targets: _Targets, reading: FileFindings | Unreadable) -> Iterator[tuple[Cited, Sighting]]:
     for at, group in enumerate(targets.values()):
         for cited, baseline in group.items():
             if isinstance(reading, Unreadable):

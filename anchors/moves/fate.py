@@ -14,7 +14,7 @@ class Fate(Enum):
     SUGGESTED = "suggested"
 
 
-class Sightings(NamedTuple):
+class Namesakes(NamedTuple):
     """Other files that define the lost target's path, each with its fingerprint there."""
 
     fingerprint: str
@@ -49,7 +49,7 @@ class Sightings(NamedTuple):
         return [file for file in self.strays() if self.before[file] in (self.fingerprint, None)]
 
 
-def decide(namesakes: Sightings) -> tuple[Fate, str] | None:
+def decide(namesakes: Namesakes) -> tuple[Fate, str] | None:
     """What became of the code, and the file that has it or is likeliest to. None if it is simply gone."""
     arrivals, exact = namesakes.arrivals(), namesakes.exact_arrivals()
     if namesakes.renamed is not None and namesakes.renamed in arrivals:
@@ -65,7 +65,7 @@ def decide(namesakes: Sightings) -> tuple[Fate, str] | None:
     return None
 
 
-def _fate_in_renamed_file(namesakes: Sightings, renamed: str) -> Fate:
+def _fate_in_renamed_file(namesakes: Namesakes, renamed: str) -> Fate:
     exact = namesakes.exact_arrivals()
     if renamed not in exact:
         return Fate.EDITED
@@ -76,7 +76,7 @@ def _fate_in_renamed_file(namesakes: Sightings, renamed: str) -> Fate:
     return Fate.MOVED
 
 
-def _may_be_mistaken(namesakes: Sightings, twin: str) -> bool:
+def _may_be_mistaken(namesakes: Namesakes, twin: str) -> bool:
     """Git may have paired the twins the wrong way round, which matters if the other one's code is gone or changed."""
     successor = namesakes.successor(twin)
     if successor not in namesakes.now:

@@ -10,7 +10,8 @@ from moorline.base.text import decode
 from moorline.git.tree import Content
 from moorline.grammars.detect import detect
 
-Places = dict[Target, dict[str, Span]]
+# For each target, the files that hold it.
+Holders = dict[Target, dict[str, Span]]
 
 _WORD = re.compile(r"[^\W_]+")
 _FEW_WORDS = 24
@@ -22,9 +23,9 @@ def find_places(
     files: Iterable[str],
     targets: Collection[Target],
     budget: Budget,
-) -> Places:
+) -> Holders:
     """Where each symbol or quote is among the files."""
-    places: Places = {target: {} for target in targets}
+    places: Holders = {target: {} for target in targets}
     clues = _Clues(targets)
     for batch in budget.batches(files if targets else ()):
         versions = _versions(read, filter(clues.may_be_in, batch))

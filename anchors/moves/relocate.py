@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from moorline.anchors.moves.bodies import BodyFinder, Sought, lookalikes, telling_words
-from moorline.anchors.moves.fate import Fate, Sightings, decide
-from moorline.anchors.moves.places import Places, find_places, suffix_of, whole_files
+from moorline.anchors.moves.fate import Fate, Namesakes, decide
+from moorline.anchors.moves.places import Holders, find_places, suffix_of, whole_files
 from moorline.anchors.moves.renames import Delta, Uncommitted
 from moorline.anchors.reasons import Reason
 from moorline.anchors.resolver import Budget, OutOfBudget, Resolver
@@ -27,7 +27,7 @@ class Lost(NamedTuple):
     texts: tuple[str, ...] = ()
 
 
-class Found(NamedTuple):
+class Relocation(NamedTuple):
     """With no `fate`, either a reason why the search stopped, or the renamed file that no longer has the code."""
 
     fate: Fate | None
@@ -43,9 +43,9 @@ class Relocator:
         self._budget = budget
         self._uncommitted = Uncommitted(repository, resolver)
 
-    def relocate(self, lost: Collection[Lost]) -> dict[Lost, Found]:
+    def relocate(self, lost: Collection[Lost]) -> dict[Lost, Relocation]:
         """Code that is simply gone is left out."""
-        found: dict[Lost, Found] = {}
+        found: dict[Lost, Relocation] = {}
         try:
             groups = self._by_commit(lost)
             files = {file for delta, _ in groups for file in (delta.new_files if delta else self._all_files())}
@@ -57,12 +57,12 @@ class Relocator:
             for delta, group in groups:
                 renames = delta.renames if delta else {}
                 found |= {
-                    each: Found(None, renames[each.file])
+                    each: Relocation(None, renames[each.file])
                     for each in group
                     if each not in found and each.file in renames
                 }
         except OutOfBudget:
-            return dict.fromkeys(lost, Found(None, reason=Reason.OUT_OF_BUDGET)) | found
+            return dict.fromkeys(lost, Relocation(None, reason=Reason.OUT_OF_BUDGET)) | found
         return found
 
     def _by_commit(self, lost: Collection[Lost]) -> list[tuple[Delta | None, list[Lost]]]:
@@ -77,7 +77,7 @@ class Relocator:
             deltas.append((Delta(self._repository, commit, self._uncommitted) if commit and known else None, group))
         return deltas
 
-    def _follow(self, delta: Delta, group: list[Lost], now: Places) -> dict[Lost, Found]:
+    def _follow(self, delta: Delta, group: list[Lost], now: Holders) -> dict[Lost, Relocation]:
         changed = set(delta.new_files)
         whole_now, whole_before = self._whole_files(delta, [each for each in group if each.target == Target()])
         candidates = {
@@ -91,7 +91,7 @@ class Relocator:
         found = {}
         for each in hopeful:
             earlier = before[each.target] if each.target != Target() else _same_or_renamed(whole_before, each, None)
-            if decision := decide(self._sightings(each, delta, candidates[each], earlier)):
+            if decision := decide(self._namesakes(each, delta, candidates[each], earlier)):
                 fate, file = decision
                 reason = _REASONS.get(fate)
                 if each.target.quote is not None and file != delta.renames.get(each.file):
@@ -101,14 +101,14 @@ class Relocator:
                     fate, reason = Fate.SUGGESTED, Reason.NO_HISTORY
                 elif fate is Fate.MOVED and delta.before.is_ignored(file):
                     fate, reason = Fate.SUGGESTED, Reason.IGNORED_COPY
-                found[each] = Found(fate, file, candidates[each][file], reason)
+                found[each] = Relocation(fate, file, candidates[each][file], reason)
         return found
 
-    def _sightings(self, lost: Lost, delta: Delta, now: dict[str, Span], earlier: dict[str, Span]) -> Sightings:
+    def _namesakes(self, lost: Lost, delta: Delta, now: dict[str, Span], earlier: dict[str, Span]) -> Namesakes:
         before: dict[str, str | None] = {file: span.fingerprint for file, span in earlier.items() if file != lost.file}
         before |= dict.fromkeys(lost.copies or ())
         own = delta.before.read(lost.file) if before else None
-        return Sightings(
+        return Namesakes(
             lost.fingerprint,
             # The likeliest first, for a suggestion.
             {file: now[file].fingerprint for file in sorted(now, key=lambda file: _distance(lost.file, file))},
@@ -131,7 +131,7 @@ class Relocator:
         before = whole_files(self._resolver, delta.before.read, gone if now else (), self._budget)
         return now, before
 
-    def _suggest(self, group: list[Lost], now: Places) -> dict[Lost, Found]:
+    def _suggest(self, group: list[Lost], now: Holders) -> dict[Lost, Relocation]:
         names = {each.file.rpartition("/")[2] for each in group if each.target == Target()}
         namesakes = [file for file in self._all_files() if file.rpartition("/")[2] in names] if names else []
         whole = whole_files(self._resolver, self._resolver.read, namesakes, self._budget)
@@ -141,10 +141,10 @@ class Relocator:
             exact = [file for file, span in spans.items() if span.fingerprint == each.fingerprint]
             if likely := exact or (list(spans) if len(spans) == 1 and each.target.path else []):
                 file = min(likely, key=lambda file: _distance(each.file, file))
-                found[each] = Found(Fate.SUGGESTED, file, spans[file], Reason.NO_HISTORY)
+                found[each] = Relocation(Fate.SUGGESTED, file, spans[file], Reason.NO_HISTORY)
         return found
 
-    def _renamed(self, lost: dict[Lost, Delta | None]) -> Iterator[tuple[Lost, Found]]:
+    def _renamed(self, lost: dict[Lost, Delta | None]) -> Iterator[tuple[Lost, Relocation]]:
         """In its own file first, which is the likeliest place and the cheapest."""
         finder = BodyFinder(self._resolver, self._budget)
         sought = {
@@ -155,9 +155,9 @@ class Relocator:
         for search in (finder.at_home, finder.elsewhere):
             hits = search(list(sought.values()))
             for each in [each for each in sought if sought[each] in hits]:
-                yield each, Found(Fate.SUGGESTED, *hits[sought.pop(each)], Reason.RENAMED)
+                yield each, Relocation(Fate.SUGGESTED, *hits[sought.pop(each)], Reason.RENAMED)
 
-    def _places(self, delta: Delta | None, files: Sequence[str], lost: Collection[Lost]) -> Places:
+    def _places(self, delta: Delta | None, files: Sequence[str], lost: Collection[Lost]) -> Holders:
         targets = {each.target for each in lost} - {Target()}
         read = delta.before.read if delta else self._resolver.read
         return find_places(self._resolver, read, files, targets, self._budget)

@@ -21,7 +21,7 @@ class Job(Protocol[Answer]):
     def run(self, document: Document) -> Answer: ...
 
 
-class Reading(NamedTuple):
+class FileFindings(NamedTuple):
     """One finding for each thing asked, in order."""
 
     findings: list[Finding]
@@ -43,10 +43,10 @@ class Check(NamedTuple):
     def parses(self) -> bool:
         return any(probe.target.quote is None for probe in self.probes)
 
-    def run(self, document: Document) -> Reading:
+    def run(self, document: Document) -> FileFindings:
         findings = [_guarded(self._find, document, probe) for probe in self.probes]
         hashes = sum(isinstance(found, Span) and bool(found.fingerprint) for found in findings)
-        return Reading(findings, document.errors, hashes)
+        return FileFindings(findings, document.errors, hashes)
 
     @staticmethod
     def _find(document: Document, probe: Probe) -> Finding:
@@ -68,9 +68,9 @@ class Capture(NamedTuple):
     def parses(self) -> bool:
         return any(isinstance(each, str) or each.quote is None for each in self.wanted)
 
-    def run(self, document: Document) -> Reading:
+    def run(self, document: Document) -> FileFindings:
         findings = [_guarded(self._find, document, each) for each in self.wanted]
-        return Reading(findings, document.errors, sum(isinstance(found, Span) for found in findings))
+        return FileFindings(findings, document.errors, sum(isinstance(found, Span) for found in findings))
 
     @staticmethod
     def _find(document: Document, wanted: Target | str) -> Finding:
