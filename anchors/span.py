@@ -67,6 +67,6 @@ def is_current(scheme: int, grammar: str, file: str, data: bytes | None, target:
 def _identity(language: str | None) -> str:
     if language is None:
         return PLAIN
-    from moorline.grammars.load import identity
+    from moorline.grammars.identity import identity
 
     return identity(language)

@@ -13,9 +13,9 @@ from tree_sitter import Language, Query
 from moorline.grammars.detect import FOLDER
 from moorline.grammars.rules import Rules
 
-_PACK = "tree_sitter_language_pack"
+PACK = "tree_sitter_language_pack"
 # The pack takes these grammars from packages that have versions of their own.
-_PACKAGES = {"csharp": "tree_sitter_c_sharp", "yaml": "tree_sitter_yaml"}
+PACKAGES = {"csharp": "tree_sitter_c_sharp", "yaml": "tree_sitter_yaml"}
 
 
 @cache
@@ -25,16 +25,23 @@ def rules(language: str) -> Rules:
 
 @cache
 def grammar(language: str) -> Language:
-    name, pack = rules(language).grammar, find_spec(_PACK)
+    name, pack = rules(language).grammar, find_spec(PACK)
     # Importing the pack itself loads three other grammars, and takes longer than parsing most files.
     folders = [os.path.join(folder, "bindings") for folder in (pack and pack.submodule_search_locations) or ()]
-    binding = PathFinder.find_spec(f"{_PACK}.bindings.{name}", folders)
-    if binding and name not in _PACKAGES:
+    binding = PathFinder.find_spec(f"{PACK}.bindings.{name}", folders)
+    if binding and name not in PACKAGES:
         with suppress(ImportError):
             return Language(module_from_spec(binding).language())
     from tree_sitter_language_pack import get_language
 
     return get_language(cast(Any, name))
+
+
+def prove(language: str) -> None:
+    """Load all that reading the language needs, so that a broken installation raises."""
+    if rules(language).grammar:
+        grammar(language)
+        query(language)
 
 
 @cache
@@ -47,23 +54,3 @@ def query(language: str) -> Query | None:
             with open(path, encoding="utf-8") as file:
                 texts.append(file.read())
     return Query(grammar(language), "\n".join(texts)) if texts else None
-
-
-@cache
-def identity(language: str) -> str:
-    """Names all that a language's fingerprints depend on, such as `python@0.13.0/1`."""
-    own = rules(language)
-    return f"{language}@{_version(_PACKAGES.get(own.grammar, _PACK))}/{own.revision}"
-
-
-@cache
-def _version(package: str) -> str:
-    # importlib.metadata takes some 30 ms to import, and this runs on the query path.
-    spec = find_spec(package)
-    if spec and spec.origin:
-        for name in os.listdir(os.path.dirname(os.path.dirname(spec.origin))):
-            if name.startswith(package + "-") and name.endswith(".dist-info"):
-                return name[len(package) + 1 : -len(".dist-info")]
-    from importlib.metadata import version
-
-    return version(package)

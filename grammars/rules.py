@@ -5,52 +5,22 @@ Whatever the rules do not mention counts: every token, all nesting, and any text
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from enum import Enum
-from typing import NamedTuple, Protocol, cast
+from typing import NamedTuple, Protocol
 
 from tree_sitter import Node
 
-
-class Place(Protocol):
-    """All that the engine reads of a node that is no one's child, under rules without wrappers or prefixes."""
-
-    @property
-    def id(self) -> int: ...
-    @property
-    def kind_id(self) -> int: ...
-    @property
-    def has_error(self) -> bool: ...
-    @property
-    def start_byte(self) -> int: ...
-    @property
-    def end_byte(self) -> int: ...
-    @property
-    def start_point(self) -> tuple[int, int]: ...
+from moorline.grammars.reader import Reader, Sink
+from moorline.grammars.reader import Role as Role
 
 
-def stand_in(place: Place) -> Node:
-    """For a language with its own reader. Its `rewrite` rule for that kind must write the place."""
-    return cast(Node, place)
-
-
-class Form(Protocol):
-    """A canonical form being written. Two pieces of code mean the same when their forms are equal."""
-
-    @property
-    def source(self) -> bytes: ...
+class Form(Sink, Protocol):
+    """A canonical form being written from a syntax tree."""
 
     def text(self, node: Node) -> bytes:
         """The node's bytes as saved. `Node.text` would give them as `Rules.prepare` left them."""
 
     def significant(self, node: Node) -> list[Node]:
         """The node's children without comments, or the ignored nodes that may stand anywhere, such as a backslash."""
-
-    def token(self, value: bytes, origin: Place | None = None) -> None:
-        """`origin` is the node whose lines a diff should blame, if not the one being written."""
-
-    def open(self, label: str) -> None: ...
-
-    def close(self) -> None: ...
 
     def node(self, node: Node) -> None:
         """Write a node by the rules."""
@@ -68,22 +38,14 @@ class Form(Protocol):
         """Parse code in this language and write the node picked from its root. False, with nothing written, if none."""
 
 
-class Role(Enum):
-    """The capture that marks a definition in `symbols.scm`. Its `@name` captures give the path segments.
+class Definition(NamedTuple):
+    """In `symbols.scm`, a capture named after a `Role` marks one, and its `@name` captures give the path segments.
 
     Three more captures are understood. `@local` marks a function body. `@shared` marks a statement that declares
     several names, of which the definition is one; the others are left out of its fingerprint. `@rest` marks a node
     to whose end the definition's scope runs. When two patterns capture one node and name, the earlier wins.
     """
 
-    SYMBOL = "symbol"
-    # A constant, variable or field: not a symbol directly inside a `@local`.
-    VALUE = "value"
-    # Only lends its name to the paths of what it contains, like Rust's `impl`.
-    SCOPE = "scope"
-
-
-class Definition(NamedTuple):
     name: tuple[str, ...]
     node: Node
     role: Role
@@ -110,10 +72,16 @@ class Rules(NamedTuple):
     `optional` and `trailing` combine with each other and with `flattened`.
     """
 
-    # Its name in tree-sitter-language-pack.
-    grammar: str
+    # Its name in tree-sitter-language-pack, if it uses one.
+    grammar: str = ""
+    # Reads a file in the grammar's place. Of the rules after `embeds`, only `unordered` and `spellings` then apply.
+    reader: Callable[[bytes], Reader[Sink]] | None = None
     # Raise it with any released change to the rules or the query that alters a fingerprint.
     revision: int = 1
+    # The packages, other than the grammar's, whose versions its fingerprints depend on.
+    libraries: tuple[str, ...] = ()
+    # The languages that it may pass to `Form.embed`.
+    embeds: Collection[str] = ()
     # The folders whose `symbols.scm` apply, if not just the language's own.
     queries: tuple[str, ...] = ()
 

@@ -120,8 +120,7 @@ def _grammars(workspace: Workspace, fix: bool) -> _Outcome:
     broken = []
     for language in languages():
         try:
-            load.grammar(language)
-            load.query(language)
+            load.prove(language)
         except Exception as error:
             broken.append(f"{language} ({error})")
     if isinstance(answer := parsers.run("probe.py", b"probe = 1\n", Survey()), Unreadable):

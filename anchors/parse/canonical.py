@@ -1,14 +1,16 @@
 """The canonical form of syntax: a flat list of tokens, with nesting marked, less what the rules call insignificant."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 
 from tree_sitter import Node, Parser, Tree
 
 from moorline.grammars import load
-from moorline.grammars.rules import Form, Place, Rewrite, Rules
+from moorline.grammars.reader import Place
+from moorline.grammars.rules import Extent, Form, Rewrite, Rules
+from moorline.grammars.shared.places import line_starts
 
 # Source text holds no NUL (such a file is binary), so joining tokens with one is unambiguous.
 SEPARATOR = b"\0"
@@ -32,15 +34,10 @@ def parse(language: str, source: bytes) -> Tree:
     return tree
 
 
-def line_starts(source: bytes) -> list[int]:
-    """A tree's own rows are not used, since `Rules.prepare` may join lines."""
-    return [0, *(found.end() for found in re.finditer(b"\n", source))]
-
-
 class Writer:
     """The `Form` that language rules write to."""
 
-    def __init__(self, language: str, source: bytes, omit: Collection[Node] = ()) -> None:
+    def __init__(self, language: str, source: bytes) -> None:
         self.source = source
         self._language = language
         self.tokens: list[bytes] = []
@@ -48,7 +45,7 @@ class Writer:
         self._handlers = _handlers(language)
         self._labels = _labels(language)
         self._skeletal = _skeletal(language)
-        self._omit = {node.id for node in omit}
+        self._omit: set[int] = set()
 
     def text(self, node: Node) -> bytes:
         return self.source[node.start_byte : node.end_byte]
@@ -69,6 +66,9 @@ class Writer:
 
     def close(self) -> None:
         self.tokens.append(CLOSE)
+
+    def within(self, origin: Place) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def node(self, node: Node) -> None:
         if self._omit and node.id in self._omit:
@@ -92,7 +92,7 @@ class Writer:
         self.tokens.append(CLOSE)
 
     def children(self, node: Node, omit: Collection[Node] = (), *, spaced: bool = False) -> None:
-        skipped = self._omit.union([each.id for each in omit]) if omit else self._omit
+        skipped = self._omit.union([child.id for child in omit]) if omit else self._omit
         if spaced:
             self._step(node, skipped, spaced)
         else:
@@ -138,14 +138,16 @@ class Writer:
             self._gap(source[at:stop], False)
 
     def embed(self, node: Node, language: str) -> None:
+        assert language in self._rules.embeds, f"{self._language} must list {language} in its embeds"
         text = self.text(node)
-        root = parse(language, text).root_node
-        if root.has_error:
-            self.token(text)
+        inner, read = Writer(language, text), load.rules(language).reader
+        if read:
+            read(text).write(inner)
+        elif (root := parse(language, text).root_node).has_error:
+            inner.token(text)
         else:
-            inner = Writer(language, text)
             inner.whole(root)
-            self.tokens += inner.tokens
+        self.tokens += inner.tokens
 
     def fragment(self, code: bytes, select: Callable[[Node], Node | None]) -> bool:
         root = parse(self._language, code).root_node
@@ -162,10 +164,11 @@ class Writer:
         self._gap(self.source[root.end_byte :], False)
         self._note_errors((root,))
 
-    def sequence(self, parts: Collection[Node]) -> None:
-        for part in parts:
+    def extent(self, extent: Extent) -> None:
+        self._omit = {node.id for node in extent.omit}
+        for part in extent.parts:
             self.node(part)
-        self._note_errors(parts)
+        self._note_errors(extent.parts)
 
     def _note_errors(self, parts: Collection[Node]) -> None:
         if self._rules.errors_matter and any(part.has_error for part in parts):
@@ -183,16 +186,28 @@ class Writer:
 class Tracer(Writer):
     """Also notes the first and last line, counted from 1, that each token comes from."""
 
-    def __init__(self, language: str, source: bytes, omit: Collection[Node] = ()) -> None:
-        super().__init__(language, source, omit)
+    def __init__(self, language: str, source: bytes) -> None:
+        super().__init__(language, source)
         self.lines: list[tuple[int, int]] = []
         self._owners: list[tuple[int, int]] = []
         self._starts = line_starts(source)
 
     def node(self, node: Node) -> None:
-        self._attribute()
-        self._owners.append(self._lines_of(node))
+        self._enter(node)
         super().node(node)
+        self._leave()
+
+    @contextmanager
+    def within(self, origin: Place) -> Iterator[None]:
+        self._enter(origin)
+        yield
+        self._leave()
+
+    def _enter(self, origin: Place) -> None:
+        self._attribute()
+        self._owners.append(self._lines_of(origin))
+
+    def _leave(self) -> None:
         self._attribute()
         self._owners.pop()
 
@@ -236,6 +251,8 @@ def show(tokens: list[bytes]) -> str:
 
 @cache
 def _labels(language: str) -> dict[int, bytes]:
+    if load.rules(language).reader:
+        return {}
     grammar = load.grammar(language)
     labels = {kind: OPEN + (grammar.node_kind_for_id(kind) or "").encode() for kind in range(grammar.node_kind_count)}
     return labels | {_ERROR_ID: OPEN + b"ERROR"}
@@ -243,6 +260,8 @@ def _labels(language: str) -> dict[int, bytes]:
 
 @cache
 def _handlers(language: str) -> dict[int, Rewrite | None]:
+    if load.rules(language).reader:
+        return {}
     grammar, by_type = load.grammar(language), _compile(load.rules(language))
     return {
         kind: by_type.get(label[1:].decode()) if kind == _ERROR_ID or grammar.node_kind_is_named(kind) else None

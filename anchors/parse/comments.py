@@ -30,11 +30,11 @@ def by_leader(source: bytes, leader: bytes) -> CommentAt:
 
 
 def by_syntax(syntax: Syntax) -> CommentAt:
-    if syntax.language in PATTERNS:
+    if syntax.tree is None:
         return _by_tokens(syntax.source, PATTERNS[syntax.language])
     source, language = syntax.source, syntax.language
     prepared = syntax.rules.prepare(source) if syntax.rules.prepare else source
-    usual = _by_tree(syntax.root, source, language)
+    usual = _by_tree(syntax.tree.root, source, language)
     as_saved = cache(lambda: _by_tree(Parser(load.grammar(language)).parse(source).root_node, source, language))
     # Some languages blank out comments that their grammar trips over.
     return lambda offset: usual(offset) or (as_saved()(offset) if prepared[offset] != source[offset] else None)

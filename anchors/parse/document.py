@@ -55,7 +55,7 @@ class Document:
             raw=syntax.raw(target.path),
             context=syntax.context(target.path),
             texts=texts,
-            has_error=any(part.has_error for parts, _ in syntax.extents(target.path) for part in parts),
+            has_error=syntax.has_error(target.path),
         )
 
     def locate_unless_changed(self, target: Target, raw: str | None) -> Span | None:

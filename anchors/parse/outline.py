@@ -1,6 +1,8 @@
 """The symbols of a parsed file, by full path, and the syntax that each one spans."""
 
+import sys
 from operator import itemgetter
+from typing import NamedTuple
 
 from tree_sitter import Node, QueryCursor
 
@@ -12,31 +14,56 @@ from moorline.grammars.rules import Definition, Extent, Role, Rules
 _ROLES = {role.value: role for role in Role}
 
 
+class _Range(NamedTuple):
+    """A definition's scope, or without one a function's body."""
+
+    start: int
+    end: int
+    definition: Definition | None
+
+
+class _Container(NamedTuple):
+    start: int
+    end: int
+    path: SymbolPath
+    is_body: bool
+
+
 def outline(language: str, root: Node, source: bytes) -> dict[SymbolPath, list[Definition]]:
     """In source order. Definitions that share a path are one symbol."""
+    symbols: dict[SymbolPath, list[Definition]] = {}
+    enclosing = [_Container(-1, sys.maxsize, (), is_body=False)]
+    for start, end, definition in _ranges(language, root, source):
+        while not _holds(enclosing[-1], start, end, definition):
+            enclosing.pop()
+        container = enclosing[-1]
+        if definition is None:
+            enclosing.append(_Container(start, end, container.path, is_body=True))
+            continue
+        is_local = container.is_body and definition.role is Role.VALUE
+        if is_local or len(container.path) >= limits.SYMBOL_DEPTH:
+            continue
+        path = container.path + definition.name
+        enclosing.append(_Container(start, end, path, is_body=False))
+        if definition.role is not Role.SCOPE:
+            symbols.setdefault(path, []).append(definition)
+    return symbols
+
+
+def _ranges(language: str, root: Node, source: bytes) -> list[_Range]:
+    """Outer ranges first. A definition opens before a function body that covers the same bytes."""
     definitions, bodies = _query(language, root, source)
     if correct := load.rules(language).outline:
         definitions = list(correct(definitions, root, source))
-    # Outer ranges first; a definition opens before a function body that covers the same bytes.
-    ranges: list[tuple[int, int, Definition | None]] = [(*each.scope, each) for each in definitions]
-    ranges += [(*body, None) for body in bodies]
-    ranges.sort(key=lambda each: (each[0], -each[1], each[2] is None))
+    ranges = [_Range(*definition.scope, definition) for definition in definitions]
+    ranges += [_Range(*body, None) for body in bodies]
+    return sorted(ranges, key=lambda found: (found.start, -found.end, found.definition is None))
 
-    symbols: dict[SymbolPath, list[Definition]] = {}
-    enclosing: list[tuple[int, int, SymbolPath, bool]] = []
-    for start, end, definition in ranges:
-        # Names declared by one node, as in `a, b = 1, 2`, are siblings.
-        while enclosing and (enclosing[-1][1] <= start or (definition and enclosing[-1][:2] == (start, end))):
-            enclosing.pop()
-        path, local = enclosing[-1][2:] if enclosing else ((), False)
-        if definition is None:
-            enclosing.append((start, end, path, True))
-        elif not (local and definition.role is Role.VALUE) and len(path) < limits.SYMBOL_DEPTH:
-            path += definition.name
-            enclosing.append((start, end, path, False))
-            if definition.role is not Role.SCOPE:
-                symbols.setdefault(path, []).append(definition)
-    return symbols
+
+def _holds(container: _Container, start: int, end: int, definition: Definition | None) -> bool:
+    # Names declared by one node, as in `a, b = 1, 2`, are siblings.
+    is_sibling = definition is not None and container.start == start and container.end == end
+    return start < container.end and not is_sibling
 
 
 def _query(language: str, root: Node, source: bytes) -> tuple[list[Definition], set[tuple[int, int]]]:
@@ -103,9 +130,15 @@ def _fellow_declarators(definition: Definition) -> list[Node]:
     siblings = [child for child in parent.children if not child.is_extra or child.is_error]
     if node not in siblings:
         return []
-    first = last = siblings.index(node)
+    first, last = _list_round(siblings, siblings.index(node))
+    return [sibling for sibling in siblings[first : last + 1] if sibling != node]
+
+
+def _list_round(siblings: list[Node], at: int) -> tuple[int, int]:
+    """The first and last of the siblings that commas join to this one."""
+    first = last = at
     while first >= 2 and siblings[first - 1].type == ",":
         first -= 2
     while last + 2 < len(siblings) and siblings[last + 1].type == "," and siblings[last + 2].is_named:
         last += 2
-    return [sibling for sibling in siblings[first : last + 1] if sibling != node]
+    return first, last

@@ -2,21 +2,22 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import chain
-
-from tree_sitter import Node
+from typing import TypeVar
 
 from moorline.anchors.names import Names, SymbolPath
 from moorline.anchors.parse import canonical
-from moorline.anchors.parse.outline import extent, outline
+from moorline.anchors.parse.tree import TreeReader
 from moorline.anchors.span import Constants, digest
 from moorline.grammars import load
-from moorline.grammars.rules import Definition, Extent, Role
+from moorline.grammars.reader import Reader, Role
+from moorline.grammars.shared.places import line_starts
 
 _MOST_CONSTANTS = 32
 _VISIBLE = re.compile(rb"\S")
+_Writer = TypeVar("_Writer", bound=canonical.Writer)
 
 
 class Syntax:
@@ -26,37 +27,40 @@ class Syntax:
         self.language = language
         self.source = source
         self.rules = load.rules(language)
-        self.root = canonical.parse(language, source).root_node
-        self._extents: dict[SymbolPath, list[Extent]] = {}
+        read = self.rules.reader
+        self.reader: Reader[canonical.Writer] = read(source) if read else TreeReader(language, source)
         self._contexts: dict[SymbolPath, list[str]] = {}
         self._fingerprints: dict[SymbolPath, str] = {}
 
-    @cached_property
-    def symbols(self) -> dict[SymbolPath, list[Definition]]:
-        return outline(self.language, self.root, self.source)
+    @property
+    def tree(self) -> TreeReader | None:
+        """None for a language with a reader of its own."""
+        return self.reader if isinstance(self.reader, TreeReader) else None
+
+    @property
+    def symbols(self) -> Mapping[SymbolPath, Role]:
+        return self.reader.symbols
 
     @cached_property
     def names(self) -> Names:
         return _SpelledNames(self)
 
-    @cached_property
+    @property
     def errors(self) -> list[tuple[int, int]]:
-        return [node.byte_range for node in _errors(self.root)]
+        return self.reader.errors
 
     def is_in_error(self, name: str) -> bool:
         word = re.compile(rb"(?<!\w)" + re.escape(name.encode()) + rb"(?!\w)")
         return any(word.search(self.source, start, end) for start, end in self.errors)
 
-    def extents(self, path: SymbolPath) -> list[Extent]:
-        if path not in self._extents:
-            self._extents[path] = [extent(self.rules, each, self.source) for each in self.symbols[path]]
-        return self._extents[path]
+    def has_error(self, path: SymbolPath) -> bool:
+        return any(declaration.has_error for declaration in self.reader.declarations(path))
 
     def regions(self, path: SymbolPath) -> list[tuple[int, int, int]]:
         """Each definition's first line, and its bytes: from its indentation to its last visible character."""
         regions: list[tuple[int, int, int]] = []
-        for parts, _ in self.extents(path):
-            start, end = parts[0].start_byte, min(_end(parts), len(self.source))
+        for declaration in self.reader.declarations(path):
+            start, end = declaration.start_byte, min(declaration.end_byte, len(self.source))
             line = bisect_right(self._line_starts, start)
             line_start = self._line_starts[line - 1]
             if not _VISIBLE.search(self.source, line_start, start):
@@ -72,10 +76,10 @@ class Syntax:
     def raw(self, path: SymbolPath) -> str:
         """A hash of all that the symbol's fingerprint is made from, without the cost of the canonical form."""
         pieces = [self.context(path).encode()]
-        for parts, _ in self.extents(path):
-            end = _end(parts)
-            # The same text can be another kind of node, as when Go's `const (` becomes `var (`.
-            pieces += (b"%d %d" % (parts[0].start_point[1], parts[-1].kind_id), self.source[parts[0].start_byte : end])
+        for declaration in self.reader.declarations(path):
+            start = declaration.start_byte
+            column = start - self._line_starts[bisect_right(self._line_starts, start) - 1]
+            pieces += (b"%d %d" % (column, declaration.kind), self.source[start : declaration.end_byte])
         return digest(canonical.SEPARATOR.join(pieces))
 
     def context(self, path: SymbolPath) -> str:
@@ -87,22 +91,25 @@ class Syntax:
 
     def trace(self, path: SymbolPath) -> list[tuple[bytes, int, int]]:
         """Each canonical token with its first and last line."""
-        tracers = (each for each in self._write(path, canonical.Tracer) if isinstance(each, canonical.Tracer))
-        return [token for each in tracers for token in each.traced()]
+        return [token for tracer in self._write(path, canonical.Tracer) for token in tracer.traced()]
 
     def fingerprint(self, path: SymbolPath, tokens: list[bytes] | None = None) -> str:
+        """`tokens` saves writing the form again, for a caller that has it."""
         if path not in self._fingerprints:
             contexts = self._contexts_of(path)
             if len(contexts) > 1 and any(contexts):
-                # Each form stays with its own context, or two definitions could trade bodies unseen.
-                forms = (digest(canonical.SEPARATOR.join(each.tokens)) for each in self._write(path, canonical.Writer))
-                pairs = [f"{form}{context};" for form, context in zip(forms, contexts, strict=True)]
-                whole = "".join(sorted(pairs) if self.rules.unordered else pairs).encode()
+                whole = self._paired_with_contexts(path, contexts)
             else:
-                whole = canonical.SEPARATOR.join(self.tokens(path) if tokens is None else tokens)
-                whole += "".join(contexts).encode()
+                form = self.tokens(path) if tokens is None else tokens
+                whole = canonical.SEPARATOR.join(form) + "".join(contexts).encode()
             self._fingerprints[path] = digest(whole)
         return self._fingerprints[path]
+
+    def _paired_with_contexts(self, path: SymbolPath, contexts: list[str]) -> bytes:
+        """Each form stays with its own context, or two definitions could trade bodies unseen."""
+        forms = [_hashed(writer) for writer in self._write(path, canonical.Writer)]
+        pairs = [f"{form}{context};" for form, context in zip(forms, contexts, strict=True)]
+        return "".join(sorted(pairs) if self.rules.unordered else pairs).encode()
 
     def constants(self, path: SymbolPath, tokens: list[bytes]) -> Constants:
         """The fingerprints of the values, defined elsewhere in the file, that the symbol names."""
@@ -117,39 +124,36 @@ class Syntax:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return canonical.line_starts(self.source)
+        return line_starts(self.source)
 
     @cached_property
     def _values(self) -> dict[bytes, list[SymbolPath]]:
         values: dict[bytes, list[SymbolPath]] = {}
-        for path, definitions in self.symbols.items():
-            if definitions[0].role is Role.VALUE:
+        for path, role in self.symbols.items():
+            if role is Role.VALUE:
                 values.setdefault(path[-1].encode(), []).append(path)
         return values
 
     def _contexts_of(self, path: SymbolPath) -> list[str]:
         """A hash for each definition, empty if it has no context."""
-        if not path or not self.rules.context:
+        if not path or not (self.rules.context or self.rules.reader):
             return []
         if path not in self._contexts:
             hashes = []
-            for definition in self.symbols[path]:
+            for declaration in self.reader.declarations(path):
                 writer = canonical.Writer(self.language, self.source)
-                self.rules.context(definition, writer)
-                hashes.append(digest(canonical.SEPARATOR.join(writer.tokens)) if writer.tokens else "")
+                declaration.write_context(writer)
+                hashes.append(_hashed(writer) if writer.tokens else "")
             self._contexts[path] = hashes
         return self._contexts[path]
 
-    def _write(self, path: SymbolPath, kind: type[canonical.Writer]) -> Iterator[canonical.Writer]:
-        if not path:
-            writer = kind(self.language, self.source)
-            writer.whole(self.root)
-            yield writer
-            return
-        for parts, omit in self.extents(path):
-            writer = kind(self.language, self.source, omit)
-            writer.sequence(parts)
-            yield writer
+    def _write(self, path: SymbolPath, kind: type[_Writer]) -> list[_Writer]:
+        """A form for each definition."""
+        writers = []
+        for part in self.reader.declarations(path) if path else [self.reader]:
+            writers.append(kind(self.language, self.source))
+            part.write(writers[-1])
+        return writers
 
 
 class _SpelledNames(Names):
@@ -179,8 +183,8 @@ def body_hash(path: SymbolPath, tokens: list[bytes]) -> str:
     return digest(canonical.SEPARATOR.join(kept))
 
 
-def _end(parts: Sequence[Node]) -> int:
-    return parts[0].end_byte if len(parts) == 1 else max(part.end_byte for part in parts)
+def _hashed(writer: canonical.Writer) -> str:
+    return digest(canonical.SEPARATOR.join(writer.tokens))
 
 
 def _is_in_reach(value: SymbolPath, user: SymbolPath, words: set[bytes], *, alone: bool) -> bool:
@@ -189,14 +193,3 @@ def _is_in_reach(value: SymbolPath, user: SymbolPath, words: set[bytes], *, alon
         return True
     # As in C, where an enumerator is used without its enum's name.
     return alone and value[-1].isupper()
-
-
-def _errors(root: Node) -> Iterator[Node]:
-    pending = [root] if root.has_error else []
-    while pending:
-        node = pending.pop()
-        inside = [] if node.is_error else [child for child in node.children if child.has_error]
-        # A missing token that the grammar hides leaves only its parent marked.
-        if not inside:
-            yield node
-        pending += inside

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from functools import cached_property
 
 from tree_sitter import Parser
+from tree_sitter_language_pack import get_language
 
 from moorline.anchors.names import SymbolPath
 from moorline.anchors.parse.document import Document
@@ -38,7 +39,9 @@ class Version:
         syntax = self.document.syntax
         assert syntax is not None
         # Parsed afresh, because a language's rules may have altered the text that its grammar saw.
-        root = Parser(load.grammar(syntax.language)).parse(syntax.source).root_node
+        # Where Moorline reads a language without a grammar, the baseline still needs one.
+        grammar = load.grammar(syntax.language) if syntax.rules.grammar else get_language(syntax.language)
+        root = Parser(grammar).parse(syntax.source).root_node
         starts, texts, pending = [], [], [root]
         while pending:
             node = pending.pop()

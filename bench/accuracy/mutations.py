@@ -44,6 +44,7 @@ def _symbols_round(version: Version, offset: int) -> Iterator[SymbolPath]:
     syntax = version.document.syntax
     for path in syntax.symbols:
         if any(start <= offset < end for _, start, end in syntax.regions(path)):
-            omitted = [node for _, omit in syntax.extents(path) for node in omit]
+            declarations = syntax.tree.declarations(path) if syntax.tree else ()
+            omitted = [node for declaration in declarations for node in declaration.extent.omit]
             if not any(node.start_byte <= offset < node.end_byte for node in omitted):
                 yield path

@@ -4,16 +4,9 @@ Macros make most real files ungrammatical, and the grammar's recovery from that 
 fingerprints rest on tokens and brackets, and the grammar only locates the errors in a file that is visibly damaged.
 """
 
-from moorline.grammars.c import stretches
+from functools import partial
+
+from moorline.grammars.c.reader import SourceFile
 from moorline.grammars.rules import Rules
 
-RULES = Rules(
-    grammar="c",
-    prepare=stretches.if_damaged,
-    rewrite=dict.fromkeys(("translation_unit", "ERROR"), stretches.write),
-    # The root's rule has written the whole file.
-    gap=lambda text: b"",
-    outline=stretches.outline,
-    context=stretches.context,
-    unordered=True,
-)
+RULES = Rules(grammar="c", reader=partial(SourceFile, language="c"), unordered=True)

@@ -30,6 +30,14 @@ class Declarator(NamedTuple):
     is_function: bool
 
 
+class _Call(NamedTuple):
+    """How much `name(` looks like a function. The fields are in order of weight, so the greatest is the likeliest."""
+
+    is_plain: bool
+    has_parameters: bool
+    has_type: bool
+
+
 def declarator(tokens: Tokens, items: list[int], owner: bytes = b"", *, typed: bool = False) -> Declarator | None:
     """`items` are the tokens outside brackets and template arguments, up to any initialiser.
 
@@ -42,23 +50,39 @@ def declarator(tokens: Tokens, items: list[int], owner: bytes = b"", *, typed: b
         words = words[: words.index(b"->")]
     if b"(" not in words:
         return _variable(words, typed)
-    if nested := _nested(tokens, items, words):
-        return nested
-    calls = [at - 1 for at, word in enumerate(words) if word == b"(" and at]
-    calls = [at - 1 if at and words[at] == b"<" else at for at in calls]
-    ranked = [(_rank(tokens, items, words, at, owner), -at) for at in calls if _is_name(words[at])]
-    if ranked:
-        (plain, parameters, has_type), place = max(ranked)
-        if plain and (has_type or typed or words[-place] == owner):
-            return _named(words, -place, True)
-        if parameters and has_type and not _DEFINING(words[-place]):
-            return _named(words, -place, True)
-    if found := _variable([b"" if at in calls else word for at, word in enumerate(words)], typed):
+    return _nested(tokens, items, words) or _among_calls(tokens, items, words, owner, typed)
+
+
+def _among_calls(tokens: Tokens, items: list[int], words: list[bytes], owner: bytes, typed: bool) -> Declarator | None:
+    """Brackets may be a function's parameters, or the arguments of a macro that decorates or defines a variable."""
+    callees = _callees(words)
+    ranks = {at: _rank(tokens, items, words, at, owner) for at in callees if _is_name(words[at])}
+    best = max(ranks, key=ranks.__getitem__, default=None)
+    if best is not None and _is_function(ranks[best], words[best], typed):
+        return _named(words, best, True)
+    if found := _variable([b"" if at in callees else word for at, word in enumerate(words)], typed):
         return found
-    if ranked and _DEFINING(words[place := -max(ranked)[1]]):
-        names = [each for each in macro_arguments(tokens, items[place] + 1) if each and not _SCALAR(each)]
-        return Declarator((names[0],), 0, False) if names else None
+    if best is not None and _DEFINING(words[best]):
+        return _defined_by_macro(tokens, items[best] + 1)
     return None
+
+
+def _callees(words: list[bytes]) -> list[int]:
+    """The place of the word before each `(`, passing over template arguments."""
+    before = [at - 1 for at, word in enumerate(words) if word == b"(" and at]
+    return [at - 1 if at and words[at] == b"<" else at for at in before]
+
+
+def _is_function(call: _Call, name: bytes, typed: bool) -> bool:
+    if call.is_plain and (call.has_type or typed):
+        return True
+    return call.has_parameters and call.has_type and not _DEFINING(name)
+
+
+def _defined_by_macro(tokens: Tokens, opener: int) -> Declarator | None:
+    """The `lock` of `DEFINE_MUTEX(lock)`."""
+    names = [argument for argument in macro_arguments(tokens, opener) if argument and not _SCALAR(argument)]
+    return Declarator((names[0],), 0, False) if names else None
 
 
 def macro_arguments(tokens: Tokens, opener: int) -> list[bytes]:
@@ -71,8 +95,7 @@ def _is_name(word: bytes) -> bool:
     return word not in _RESERVED and bool(is_word(word))
 
 
-def _rank(tokens: Tokens, items: list[int], words: list[bytes], at: int, owner: bytes) -> tuple[bool, bool, bool]:
-    """How much `name(` looks like a function: a plain name, parameters within, and a type before."""
+def _rank(tokens: Tokens, items: list[int], words: list[bytes], at: int, owner: bytes) -> _Call:
     opener = items[words.index(b"(", at)]
     inside = tokens.texts[opener + 1 : min(tokens.after(opener) - 1, opener + 4)]
     parameters = not inside or inside[0] in _RESERVED
@@ -80,7 +103,7 @@ def _rank(tokens: Tokens, items: list[int], words: list[bytes], at: int, owner: 
         parameters |= bool(is_word(inside[1])) or inside[1] in POINTERS or inside[1] in (b"::", b"<")
     member = words[at] == owner or (at > 0 and words[at - 1] in (b"::", b"~"))
     has_type = any(word not in QUALIFIERS for word in words[:at])
-    return member or not looks_like_macro(words[at]), parameters, has_type or words[at] == owner
+    return _Call(member or not looks_like_macro(words[at]), parameters, has_type or words[at] == owner)
 
 
 def _nested(tokens: Tokens, items: list[int], words: list[bytes]) -> Declarator | None:
@@ -113,18 +136,43 @@ def _operator(tokens: Tokens, items: list[int], words: list[bytes], place: int) 
 
 
 def _variable(words: list[bytes], typed: bool) -> Declarator | None:
-    end = next((at for at, word in enumerate(words) if word == b"[" and at and _is_name(words[at - 1])), len(words))
-    places = [at for at in range(end) if _is_name(words[at])]
-    while len(places) > 1 and looks_like_macro(words[places[-1]]) and _ends_declarator(words, places[-2], typed):
-        if any(word in POINTERS or word in TYPES or word == b"::" for word in words[places[-2] : places[-1]]):
-            break
-        places.pop()
-    if not places or any(word in TYPES or word in POINTERS for word in words[places[-1] : end]):
+    end = _array_bounds(words)
+    place = _variable_name(words, end, typed)
+    if place is None or any(word in TYPES or word in POINTERS for word in words[place:end]):
         return None
-    found = _named(words, places[-1], False)
+    found = _named(words, place, False)
+    return found if typed or _follows_type(words, found, place) else None
+
+
+def _array_bounds(words: list[bytes]) -> int:
+    """Where they start, or else the end of the words."""
+    for at in range(1, len(words)):
+        if words[at] == b"[" and _is_name(words[at - 1]):
+            return at
+    return len(words)
+
+
+def _variable_name(words: list[bytes], end: int, typed: bool) -> int | None:
+    """The place of the last name that is no attribute."""
+    places = [at for at in range(end) if _is_name(words[at])]
+    while len(places) > 1 and _is_attribute(words, places[-2], places[-1], typed):
+        places.pop()
+    return places[-1] if places else None
+
+
+def _is_attribute(words: list[bytes], previous: int, at: int, typed: bool) -> bool:
+    if not looks_like_macro(words[at]) or not _ends_declarator(words, previous, typed):
+        return False
+    return not any(word in POINTERS or word in TYPES or word == b"::" for word in words[previous:at])
+
+
+def _follows_type(words: list[bytes], found: Declarator, name: int) -> bool:
+    """The name in `struct point;` is the type's own."""
     before = [word for word in words[: found.place] if word not in QUALIFIERS]
-    is_tag = bool(before) and before[-1] in TAGS and found.place == places[-1] and before[-2:-1] != [b"struct"]
-    return found if typed or (before and not is_tag) else None
+    if not before:
+        return False
+    is_tag = before[-1] in TAGS and found.place == name and before[-2:-1] != [b"struct"]
+    return not is_tag
 
 
 def _ends_declarator(words: list[bytes], at: int, typed: bool) -> bool:

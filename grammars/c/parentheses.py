@@ -23,28 +23,41 @@ _NO_OPERANDS = TYPES | QUALIFIERS | TAGS | _KEYWORDS | {b"return", b"case", b"el
 def redundant_parentheses(tokens: Tokens, start: int, stop: int) -> set[int]:
     texts = tokens.texts
     # Under decltype(auto), `return (x)` returns a reference.
-    deduced = any(texts[at + 2] == b"auto" for at in range(start, stop - 2) if texts[at] == b"decltype")
+    is_deduced = any(texts[at + 2] == b"auto" for at in range(start, stop - 2) if texts[at] == b"decltype")
     dropped: set[int] = set()
     # For each open bracket, its closer and whether it holds a macro's arguments.
-    enclosing: list[tuple[int, bool]] = []
+    enclosing = [(stop, False)]
     for at in range(start, stop):
-        close = tokens.closers.get(at)
-        if close is None or close >= stop:
+        close = tokens.closers.get(at, stop)
+        if close >= stop:
             continue
-        while enclosing and enclosing[-1][0] < at:
+        while enclosing[-1][0] < at:
             enclosing.pop()
-        before, after = at - 1, close + 1
-        while before in dropped and after in dropped:
-            before, after = before - 1, after + 1
-        in_macro = bool(enclosing) and enclosing[-1][1]
-        if texts[at] == b"(" and before >= start and not (deduced and texts[before] == b"return"):
-            is_argument = texts[before] in (b"(", b",") and texts[after] in (b")", b",")
-            if not (in_macro and is_argument) and _is_redundant(tokens, at, before, after):
-                dropped |= {at, close}
-                continue
-        callee = texts[at - 1]
-        enclosing.append((close, texts[at] == b"(" and (callee in ATTRIBUTES or bool(looks_like_macro(callee)))))
+        before, after = _neighbours(at, close, dropped)
+        may_go = texts[at] == b"(" and before >= start
+        may_go = may_go and not _is_protected(texts[before], texts[after], enclosing[-1][1], is_deduced)
+        if may_go and _is_redundant(tokens, at, before, after):
+            dropped |= {at, close}
+        else:
+            enclosing.append((close, _opens_macro_arguments(texts, at)))
     return dropped
+
+
+def _neighbours(opener: int, close: int, dropped: set[int]) -> tuple[int, int]:
+    """The tokens on either side of a pair, once the pairs already dropped round it are gone."""
+    before, after = opener - 1, close + 1
+    while before in dropped and after in dropped:
+        before, after = before - 1, after + 1
+    return before, after
+
+
+def _is_protected(before: bytes, after: bytes, in_macro: bool, is_deduced: bool) -> bool:
+    is_argument = before in (b"(", b",") and after in (b")", b",")
+    return (in_macro and is_argument) or (is_deduced and before == b"return")
+
+
+def _opens_macro_arguments(texts: list[bytes], at: int) -> bool:
+    return texts[at] == b"(" and (texts[at - 1] in ATTRIBUTES or bool(looks_like_macro(texts[at - 1])))
 
 
 def _is_redundant(tokens: Tokens, opener: int, before: int, after: int) -> bool:
@@ -52,21 +65,39 @@ def _is_redundant(tokens: Tokens, opener: int, before: int, after: int) -> bool:
     left, right = _pull_from_left(texts, before), _pull_from_right(texts, after)
     if left is None or right is None:
         return False
-    close = tokens.closers[opener]
-    while texts[opener + 1] == b"(" and tokens.after(opener + 1) == close:
-        opener, close = opener + 1, close - 1
-    inner = _loosest(tokens, opener + 1, close)
-    if inner is None:
+    start, stop = _innermost(tokens, opener)
+    inner = _loosest(tokens, start, stop)
+    if inner is None or _would_declare_function(texts, before, stop):
         return False
-    # `T t(U())` would declare a function.
-    if texts[before] == b"(" and texts[close - 1] == b")" and _ends_declarator(texts, before - 1):
-        return False
-    # It may be a cast, as in `(T) -x`.
-    if texts[after] in _PREFIXES and all(is_word(text) or text == b"::" for text in texts[opener + 1 : close]):
-        return close == opener + 2 and texts[after] in _BINARY and not _TYPE_LIKE(texts[opener + 1])
+    is_one_word = stop == start + 1
+    if _may_be_cast(texts, start, stop, after):
+        return is_one_word and texts[after] in _BINARY and not _TYPE_LIKE(texts[start])
     # A macro's body may lack parentheses of its own.
-    if close == opener + 2 and is_shouted(texts[opener + 1]) and max(left, right) > _BINARY[b"&&"]:
+    if is_one_word and is_shouted(texts[start]) and max(left, right) > _BINARY[b"&&"]:
         return False
+    return _binds_tighter(inner, left, right)
+
+
+def _innermost(tokens: Tokens, opener: int) -> tuple[int, int]:
+    """The range of the `x` in `(((x)))`."""
+    start, stop = opener + 1, tokens.closers[opener]
+    while tokens.texts[start] == b"(" and tokens.after(start) == stop:
+        start, stop = start + 1, stop - 1
+    return start, stop
+
+
+def _would_declare_function(texts: list[bytes], before: int, stop: int) -> bool:
+    """As `T t((U()))` would without its inner pair."""
+    return texts[before] == b"(" and texts[stop - 1] == b")" and _ends_declarator(texts, before - 1)
+
+
+def _may_be_cast(texts: list[bytes], start: int, stop: int, after: int) -> bool:
+    """As in `(T) -x`."""
+    return texts[after] in _PREFIXES and all(is_word(text) or text == b"::" for text in texts[start:stop])
+
+
+def _binds_tighter(inner: int, left: int, right: int) -> bool:
+    # Assignment groups from the right, and the other operators from the left.
     if inner == _ASSIGNMENT:
         return left <= inner and right < inner
     return inner > max(left, _COMMA) and inner >= right
@@ -141,29 +172,51 @@ def _ends_operand(text: bytes) -> bool:
 def _loosest(tokens: Tokens, at: int, stop: int) -> int | None:
     """The precedence of the operator that binds last. None unless the tokens are plainly an expression."""
     texts = tokens.texts
-    loosest, complete, bracketed = _POSTFIX, False, False
+    expression = _Expression()
     while at < stop:
         text = texts[at]
         if text == b"{" or text[:1] == b"#" or (text in _NO_OPERANDS and text != b"sizeof"):
             return None
-        if complete and text in _BINARY:
-            shift = text == b">" and texts[at + 1] == b">"
-            loosest, complete = min(loosest, _SHIFT if shift else _BINARY[text]), False
-            at += shift
-        elif text in (b".", b"->", b"::"):
-            complete = False
-        elif text in _PREFIXES or text == b"sizeof":
-            loosest = loosest if complete else min(loosest, _UNARY)
-        elif text in (b"(", b"[") or _ends_operand(text):
-            if bracketed:
-                loosest = min(loosest, _UNARY)
-            elif complete and text not in (b"(", b"[") and text[-1:] != b'"':
-                return None
-            bracketed, complete = text == b"(" and not complete, True
+        # `>>` is two tokens.
+        is_shift = text == b">" and texts[at + 1] == b">"
+        if expression.take_operator(b"<<" if is_shift else text):
+            at += 2 if is_shift else 1
+        elif expression.take_operand(text):
             at = tokens.after(at)
-            continue
         else:
             return None
-        bracketed = False
-        at += 1
-    return loosest if complete else None
+    return expression.loosest if expression.is_complete else None
+
+
+class _Expression:
+    """Read from left to right. Each method says whether the token can be that, where it stands."""
+
+    def __init__(self) -> None:
+        self.loosest = _POSTFIX
+        self.is_complete = False
+        self._may_follow_cast = False
+
+    def take_operator(self, text: bytes) -> bool:
+        if self.is_complete and text in _BINARY:
+            self.loosest = min(self.loosest, _BINARY[text])
+            self.is_complete = False
+        elif text in (b".", b"->", b"::"):
+            self.is_complete = False
+        elif text not in _PREFIXES and text != b"sizeof":
+            return False
+        elif not self.is_complete:
+            self.loosest = min(self.loosest, _UNARY)
+        self._may_follow_cast = False
+        return True
+
+    def take_operand(self, text: bytes) -> bool:
+        is_bracket = text in (b"(", b"[")
+        if not is_bracket and not _ends_operand(text):
+            return False
+        if self._may_follow_cast:
+            self.loosest = min(self.loosest, _UNARY)
+        elif self.is_complete and not is_bracket and text[-1:] != b'"':
+            return False
+        self._may_follow_cast = text == b"(" and not self.is_complete
+        self.is_complete = True
+        return True

@@ -57,36 +57,84 @@ def statements(tokens: Tokens, at: int, stop: int) -> Iterator[Statement]:
 
 def _statement(tokens: Tokens, start: int, stop: int) -> Statement:
     texts, at = tokens.texts, start
-    items: list[int] = []
-    record = None
-    assigned = False
-    only_macros = True
-    while at < stop and (text := texts[at]) != b"}":
-        if text == b";":
-            return Statement(Kind.DECLARATION, start, at + 1, items, record)
-        if only_macros and items and _stands_apart(tokens, items, at):
-            return Statement(Kind.MACROS, start, at, items)
-        if text[:1] == b"#":
+    draft = _Draft(tokens, start, stop)
+    while at < stop and texts[at] != b"}":
+        if finished := draft.ended_by(at):
+            return finished
+        if texts[at][:1] == b"#":
             at = tokens.disabled.get(at, at) + 1
             continue
+        draft.add(at)
+        if texts[at] == b"{" and (finished := draft.ended_by_body(at)):
+            return finished
+        at = _after_angles(tokens, at) if texts[at] == b"<" else tokens.after(at)
+    return draft.cut_off(min(at, stop))
+
+
+class _Draft:
+    """A statement whose end has not been found yet."""
+
+    def __init__(self, tokens: Tokens, start: int, stop: int) -> None:
+        self._tokens = tokens
+        self._texts = tokens.texts
+        self._start = start
+        self._stop = stop
+        self._items: list[int] = []
+        self._record: Record | None = None
+        self._is_assigned = False
+        self._is_only_macros = True
+
+    def add(self, at: int) -> None:
+        text = self._texts[at]
+        if self._is_only_macros:
+            self._is_only_macros = bool(looks_like_macro(text) or (text == b"(" and self._items))
+        if text == b"=" and self._texts[at - 1] != b"operator":
+            self._is_assigned = True
+        self._items.append(at)
+
+    def ended_by(self, at: int) -> Statement | None:
+        """The statement, if this token is its last or starts the next."""
+        text = self._texts[at]
+        if text == b";":
+            return Statement(Kind.DECLARATION, self._start, at + 1, self._items, self._record)
+        if self._is_only_macros and self._items and _stands_apart(self._tokens, self._items, at):
+            return Statement(Kind.MACROS, self._start, at, self._items)
+        if text == b":" and (label := self._access_label(at)):
+            return Statement(Kind.ACCESS, self._start, at + 1, label)
+        if self._is_assigned and text in _STARTERS and _ends_value(self._texts[at - 1]):
+            return Statement(Kind.UNFINISHED, self._start, at, self._items, self._record)
+        return None
+
+    def ended_by_body(self, brace: int) -> Statement | None:
+        """The statement, if this brace opens a function's or a namespace's body."""
+        if self._is_assigned or self._record:
+            return None
+        words = [self._texts[item] for item in self._items]
+        if self._texts[brace - 1] in (b"requires", b")") and _opens_requirements(words):
+            self._items.pop()
+            return None
+        self._record = _record(words)
+        kind = None if self._record else _block(words, self._texts[self._tokens.after(brace)])
+        if kind is None:
+            return None
+        return Statement(kind, self._start, _after_body(self._tokens, brace, self._stop), self._items)
+
+    def cut_off(self, at: int) -> Statement:
+        """The statement, given that its container ends here."""
+        items, texts = self._items, self._texts
+        is_call = len(items) > 1 and texts[items[1]] == texts[items[-1]] == b"("
+        kind = Kind.MACROS if self._is_only_macros or is_call else Kind.UNFINISHED
+        return Statement(kind, self._start, at, items, self._record)
+
+    def _access_label(self, colon: int) -> list[int]:
         # In C, `unsigned private : 1` is a bit-field.
-        is_label = text == b":" and not texts[at + 1].isdigit()
-        if is_label and (label := [each for each in items[-2:] if texts[each] in _ACCESS]):
-            return Statement(Kind.ACCESS, start, at + 1, label)
-        if assigned and text in _STARTERS and (texts[at - 1][-1:].isdigit() or texts[at - 1][-1:] in b'"}'):
-            return Statement(Kind.UNFINISHED, start, at, items, record)
-        only_macros = only_macros and bool(looks_like_macro(text) or (text == b"(" and items))
-        assigned = assigned or (text == b"=" and texts[at - 1] != b"operator")
-        items.append(at)
-        if text == b"{" and not assigned and not record:
-            words = [texts[each] for each in items]
-            if texts[at - 1] in (b"requires", b")") and _opens_requirements(words):
-                items.pop()
-            elif not (record := _record(words)) and (kind := _block(words, texts[tokens.after(at)])):
-                return Statement(kind, start, _after_body(tokens, at, stop), items)
-        at = _after_angles(tokens, at) if text == b"<" else tokens.after(at)
-    is_call = len(items) > 1 and texts[items[1]] == texts[items[-1]] == b"("
-    return Statement(Kind.MACROS if only_macros or is_call else Kind.UNFINISHED, start, min(at, stop), items, record)
+        if self._texts[colon + 1].isdigit():
+            return []
+        return [item for item in self._items[-2:] if self._texts[item] in _ACCESS]
+
+
+def _ends_value(text: bytes) -> bool:
+    return text[-1:].isdigit() or text[-1:] in b'"}'
 
 
 def _stands_apart(tokens: Tokens, items: list[int], at: int) -> bool:
@@ -127,19 +175,27 @@ def _after_body(tokens: Tokens, opener: int, stop: int) -> int:
 
 def _block(words: list[bytes], following: bytes) -> Kind | None:
     """What the brace that ends these words opens. None for an initialiser."""
+    if _opens_namespace(words):
+        return Kind.NAMESPACE
+    callees = [before for before, word in pairwise(words) if word == b"("]
+    has_parameters = any(callee not in ATTRIBUTES and not callee.endswith(b"GUARDED_BY") for callee in callees)
+    if has_parameters:
+        is_initialiser = _initialises_member(words, following)
+    else:
+        is_initialiser = following in (b";", b",") and len(words) > 2
+    return None if is_initialiser else Kind.FUNCTION
+
+
+def _opens_namespace(words: list[bytes]) -> bool:
     if words[-3:-2] == [b"extern"] and words[-2][:1] == b'"':
-        return Kind.NAMESPACE
-    if b"namespace" in words and words[words.index(b"namespace") + 1] not in (b"(", b"*"):
-        return Kind.NAMESPACE
-    if all(before in ATTRIBUTES or before.endswith(b"GUARDED_BY") for before, word in pairwise(words) if word == b"("):
-        return None if following in (b";", b",") and len(words) > 2 else Kind.FUNCTION
-    if (
-        b":" in words
-        and words[-2] not in (b"(", b"{", b"...")
-        and (following in (b",", b"{", b"...") or following[:1] == b"#")
-    ):
-        return None
-    return Kind.FUNCTION
+        return True
+    return b"namespace" in words and words[words.index(b"namespace") + 1] not in (b"(", b"*")
+
+
+def _initialises_member(words: list[bytes], following: bytes) -> bool:
+    """As the first brace of `Point() : x{0}, y{0} {}` does."""
+    is_continued = following in (b",", b"{", b"...") or following[:1] == b"#"
+    return b":" in words and words[-2] not in (b"(", b"{", b"...") and is_continued
 
 
 def _opens_requirements(words: list[bytes]) -> bool:
@@ -152,22 +208,41 @@ def _record(words: list[bytes]) -> Record | None:
     keyword = next((at for at in reversed(range(len(words))) if words[at] in TAGS), None)
     if keyword is None or b"->" in words[:keyword]:
         return None
-    head = words[keyword + 1 : words.index(b":", keyword) if b":" in words[keyword:] else -1]
-    names: list[list[bytes]] = []
-    for at, word in enumerate(head):
-        if word == b"(":
-            is_macro = at and looks_like_macro(head[at - 1]) and (len(names) < 2 or is_word(head[-1]))
-            if not is_macro and not (at and head[at - 1] in ATTRIBUTES):
-                return None
-            names = names[:-1]
-        elif is_word(word):
-            if at and head[at - 1] == b"::" and names:
-                names[-1].append(word)
-            elif word != b"final" or not names:
-                names.append([word])
-        elif word not in (b"::", b"<", b"["):
-            return None
-    plain = [name for name in names if not looks_like_macro(name[-1])] or names
+    bases = words.index(b":", keyword) if b":" in words[keyword:] else -1
+    names = _names_in_head(words[keyword + 1 : bases])
+    if names is None:
+        return None
     if keyword and words[keyword - 1] == b"enum":
         keyword -= 1
-    return Record(tuple(plain[-1]) if plain else (), keyword, len(words) - 1)
+    return Record(_likeliest(names), keyword, len(words) - 1)
+
+
+def _names_in_head(head: list[bytes]) -> list[list[bytes]] | None:
+    """The qualified names between `struct` and its bases or body. None if no record's head reads so."""
+    names: list[list[bytes]] = []
+    before = b""
+    for word in head:
+        if word == b"(":
+            if not _takes_arguments_in_head(before, len(names), head[-1]):
+                return None
+            names = names[:-1]
+        elif not is_word(word):
+            if word not in (b"::", b"<", b"["):
+                return None
+        elif before == b"::" and names:
+            names[-1].append(word)
+        elif word != b"final" or not names:
+            names.append([word])
+        before = word
+    return names
+
+
+def _takes_arguments_in_head(callee: bytes, names_so_far: int, last: bytes) -> bool:
+    """Whether it is an attribute or a macro. `struct point MAKE(int x) {` is a function."""
+    is_macro = looks_like_macro(callee) and (names_so_far < 2 or is_word(last))
+    return bool(is_macro) or callee in ATTRIBUTES
+
+
+def _likeliest(names: list[list[bytes]]) -> tuple[bytes, ...]:
+    plain = [name for name in names if not looks_like_macro(name[-1])] or names
+    return tuple(plain[-1]) if plain else ()

@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from moorline.base import limits
-from moorline.grammars.c.declarators import declarator, looks_like_macro, macro_arguments
+from moorline.grammars.c.declarators import Declarator, declarator, looks_like_macro, macro_arguments
 from moorline.grammars.c.enumerators import enumerators
 from moorline.grammars.c.literals import plain
 from moorline.grammars.c.statements import Kind, Record, Statement, statements
@@ -136,29 +136,46 @@ class Declarations:
         record, words = statement.record, self._words(statement.items)
         if b"friend" in words[:3] or (words[0] == b"using" and b"=" not in words):
             return
-        first = record.body + 1 if record else 0
-        commas = [at for at in range(first, len(words)) if words[at] == b"," and words[at - 1] != b"operator"]
         stop = statement.stop - (self.tokens.texts[statement.stop - 1] == b";")
-        specifiers: tuple[Range, ...] = ()
-        names: list[Path] = []
         is_type = b"typedef" in words or b"using" in words
         has_layout = record is not None and words[record.keyword] != b"enum"
-        for begin, end in zip([first, *(comma + 1 for comma in commas)], [*commas, len(words)], strict=True):
+        declared = self._declarators(statement, stop, path[-1] if path else b"", is_type)
+        for found, ranges in declared:
+            is_value = not found.is_function and not is_type
+            self.symbols.append(Symbol(_joined(path, found.name), ranges, is_value, setting, has_layout))
+        if record and declared:
+            first, (specifiers, _) = declared[0]
+            self._record(statement, record, path, [first.name], specifiers[1], setting)
+        elif record:
+            self._record(statement, record, path, [], statement.stop, setting)
+
+    def _declarators(
+        self, statement: Statement, stop: int, owner: bytes, is_type: bool
+    ) -> list[tuple[Declarator, tuple[Range, Range]]]:
+        """Each name of `int a, *b`, with the tokens of the specifiers that they share and of its own part."""
+        declared = []
+        specifiers: Range | None = None
+        # What follows a struct's body may be an attribute, such as `__packed`.
+        may_be_attribute = statement.record is not None and not is_type
+        for begin, end in self._comma_separated(statement):
             items = statement.items[begin:end]
-            typed = begin > 0
-            found = declarator(self.tokens, self._head(items), path[-1] if path else b"", typed=typed)
-            # What follows a struct's body may be an attribute, such as `__packed`.
-            if found is None or (record and not is_type and found.name[0].startswith(b"__")):
-                specifiers = specifiers or ((statement.start, items[-1] + 1 if items else stop),)
+            found = declarator(self.tokens, self._head(items), owner, typed=begin > 0)
+            if found is None or (may_be_attribute and found.name[0].startswith(b"__")):
+                specifiers = specifiers or (statement.start, items[-1] + 1 if items else stop)
                 continue
             own_start = items[0 if specifiers else found.place]
-            specifiers = specifiers or ((statement.start, own_start),)
-            own = (own_start, statement.items[end] if end < len(words) else stop)
-            names.append(found.name)
-            is_value = not found.is_function and not is_type
-            self.symbols.append(Symbol(_joined(path, found.name), (*specifiers, own), is_value, setting, has_layout))
-        if record:
-            self._record(statement, record, path, names[:1], specifiers[0][1] if names else statement.stop, setting)
+            own_stop = statement.items[end] if end < len(statement.items) else stop
+            specifiers = specifiers or (statement.start, own_start)
+            declared.append((found, (specifiers, (own_start, own_stop))))
+        return declared
+
+    def _comma_separated(self, statement: Statement) -> list[Range]:
+        """The parts after any record's body, as places among the items."""
+        words = self._words(statement.items)
+        first = statement.record.body + 1 if statement.record else 0
+        commas = [at for at in range(first, len(words)) if words[at] == b"," and words[at - 1] != b"operator"]
+        starts = [first, *(comma + 1 for comma in commas)]
+        return list(zip(starts, [*commas, len(words)], strict=True))
 
     def _record(
         self, statement: Statement, record: Record, path: Path, declared: list[Path], stop: int, setting: bytes

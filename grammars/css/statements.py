@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tree_sitter import Node
-
-from moorline.grammars.rules import Form
+from moorline.grammars.reader import Declaration, Role, Sink, Stretch, SymbolPath
 from moorline.grammars.shared import literals
 from moorline.grammars.shared.ecmascript.values import number
 
@@ -32,18 +30,37 @@ _VALUE_OPERATORS = frozenset((b",", b":", b"/", b"*", b"!", b"<", b">", b"="))
 _SELECTOR_RULES = re.compile(rb"@(?:extend|at-root|nest|scope|custom-selector|page)")
 
 
-def write(node: Node, form: Form, *, scss: bool) -> None:
-    for tokens, end in _statements(form.source, scss):
-        if tokens:
-            at_rule = tokens[0].startswith(b"@")
-            selects = bool(_SELECTOR_RULES.fullmatch(tokens[0])) if at_rule else end == b"{"
-            written = _selector(tokens) if selects or b"selector" in tokens else _value(tokens, scss)
-            form.open("statement")
-            for token in written:
-                form.token(token)
-            form.close()
-        if end in (b"{", b"}"):
-            form.token(end)
+class Stylesheet:
+    """The reader. It offers no symbols, and takes any text for a stylesheet."""
+
+    def __init__(self, source: bytes, *, scss: bool) -> None:
+        self._source = source
+        self._scss = scss
+        self.symbols: dict[SymbolPath, Role] = {}
+        self.errors: list[tuple[int, int]] = []
+
+    def declarations(self, path: SymbolPath) -> list[Declaration[Sink]]:
+        raise KeyError(path)
+
+    def write(self, form: Sink) -> None:
+        with form.within(Stretch(0, len(self._source))):
+            self._write_statements(form)
+
+    def _write_statements(self, form: Sink) -> None:
+        for tokens, end in _statements(self._source, self._scss):
+            if tokens:
+                form.open("statement")
+                for token in _selector(tokens) if _selects(tokens, end) else _value(tokens, self._scss):
+                    form.token(token)
+                form.close()
+            if end in (b"{", b"}"):
+                form.token(end)
+
+
+def _selects(tokens: list[bytes], end: bytes) -> bool:
+    if b"selector" in tokens:
+        return True
+    return bool(_SELECTOR_RULES.fullmatch(tokens[0])) if tokens[0].startswith(b"@") else end == b"{"
 
 
 def _statements(source: bytes, scss: bool) -> Iterator[tuple[list[bytes], bytes]]:
@@ -80,28 +97,43 @@ def _selector(tokens: list[bytes]) -> list[bytes]:
 
 
 def _value(tokens: list[bytes], scss: bool) -> list[bytes]:
+    tokens = _tight(tokens, _VALUE_OPERATORS)
     written: list[bytes] = []
+    for token in _without_trailing_commas(tokens) if scss else tokens:
+        last = written[-1] if written else b""
+        if token == _SPACE and _is_idle_space(written, scss):
+            continue
+        spelled = _spelled(token, last)
+        if last == b")" and spelled[:1].isalnum():
+            written.append(_SPACE)
+        written.append(spelled)
+    return written
+
+
+def _without_trailing_commas(tokens: list[bytes]) -> list[bytes]:
+    kept: list[bytes] = []
     # For each open bracket, whether it is known to hold a list or a map: `(1,)` needs its comma.
     listed = [False]
-    for token in _tight(tokens, _VALUE_OPERATORS):
-        last = written[-1] if written else b""
-        if token == b")" and last == b"," and scss and listed[-1]:
-            written.pop()
-        listed[-1] = listed[-1] or token == b":" or last == b","
+    for token in tokens:
+        follows_comma = kept[-1:] == [b","]
+        if token == b")" and follows_comma and listed[-1]:
+            kept.pop()
+        if token == b":" or follows_comma:
+            listed[-1] = True
         if token == b"(":
             listed.append(False)
         elif token == b")" and len(listed) > 1:
             listed.pop()
-        if dimension := _DIMENSION.fullmatch(token):
-            token = number(dimension[1]) + dimension[2].lower()
-        elif _COLOUR.fullmatch(token) or last == b"!" or (not written and _PROPERTY.fullmatch(token)):
-            token = token.lower()
-        if token == _SPACE and _is_idle_space(written, scss):
-            continue
-        if last == b")" and token[:1].isalnum():
-            written.append(_SPACE)
-        written.append(token)
-    return written
+        kept.append(token)
+    return kept
+
+
+def _spelled(token: bytes, last: bytes) -> bytes:
+    """Case means nothing in a unit, a colour, `!important` or a property's name."""
+    if dimension := _DIMENSION.fullmatch(token):
+        return number(dimension[1]) + dimension[2].lower()
+    is_property = not last and _PROPERTY.fullmatch(token)
+    return token.lower() if is_property or last == b"!" or _COLOUR.fullmatch(token) else token
 
 
 def _is_idle_space(before: list[bytes], scss: bool) -> bool:

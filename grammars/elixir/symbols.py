@@ -17,23 +17,33 @@ _MODULES = (b"defmodule", b"defprotocol", b"defimpl")
 
 
 def outline(found: list[Definition], root: Node, source: bytes) -> Iterator[Definition]:
-    calls = [named for each in found if each.node.type == "call" for named in _called(each)]
-    functions = {(each.node.parent, each.name) for each in calls if each.role is Role.SYMBOL}
-    yield from (each for each in calls if each.role is Role.SYMBOL)
-    others = [(each, each.shared and each.shared.parent) for each in calls if each.role is Role.VALUE]
-    for each in found:
-        attribute, call = _attribute(each.node, source), each.node.children[-1]
-        if attribute is None or attribute in _UNNAMED or call.type != "call" or not _is_statement(each.node):
-            continue
-        name = _head(_argument(call)) if attribute in (*_DECLARING, b"spec") else attribute.decode()
+    calls = [named for call in found if call.node.type == "call" for named in _called(call)]
+    functions = [call for call in calls if call.role is Role.SYMBOL]
+    yield from functions
+    taken = {(function.node.parent, function.name) for function in functions}
+    others = [call for call in calls if call.role is Role.VALUE]
+    for attribute, definition in _attributes(found, source):
         if attribute != b"spec":
-            role = Role.SYMBOL if attribute in _DECLARING else Role.VALUE
-            others += [(each._replace(name=(name,), role=role), each.node.parent)] if name else []
-        elif (each.node.parent, (name,)) in functions:
-            yield each._replace(name=(name,), role=Role.SYMBOL)
-    for each, parent in others:
+            others.append(definition)
+        elif (definition.node.parent, definition.name) in taken:
+            yield definition
+    for definition in others:
+        module = (definition.shared or definition.node).parent
         # A function has first claim to a name.
-        yield each._replace(name=("@" + each.name[0],)) if (parent, each.name) in functions else each
+        is_taken = (module, definition.name) in taken
+        yield definition._replace(name=("@" + definition.name[0],)) if is_taken else definition
+
+
+def _attributes(found: list[Definition], source: bytes) -> Iterator[tuple[bytes, Definition]]:
+    """Each attribute that defines a name: its own, or for one like `@type` that of its argument."""
+    for definition in found:
+        attribute, call = _attribute(definition.node, source), definition.node.children[-1]
+        if attribute is None or attribute in _UNNAMED or call.type != "call" or not _is_statement(definition.node):
+            continue
+        if attribute not in (*_DECLARING, b"spec"):
+            yield attribute, definition._replace(name=(attribute.decode(),), role=Role.VALUE)
+        elif name := _head(_argument(call)):
+            yield attribute, definition._replace(name=(name,), role=Role.SYMBOL)
 
 
 def extent(definition: Definition, found: Extent, source: bytes) -> Extent:

@@ -10,6 +10,7 @@ def writers(dialect: flow.Dialect) -> dict[str, Rewrite]:
 
 RULES = Rules(
     grammar="html",
+    embeds=tags.LANGUAGES,
     # The grammar rejects a bare ampersand, which pages are full of.
     prepare=lambda source: source.replace(b"&", b"_"),
     rewrite=writers(flow.Dialect(blocks=(b"script", b"style", b"noscript", b"template"))),

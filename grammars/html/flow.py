@@ -113,7 +113,7 @@ def _write_unit(unit: Node, form: Form, dialect: Dialect) -> None:
     elif unit.type == "raw_text":
         tags.write_code(unit, form)
     elif unit.type == "interpolation":
-        form.embed(unit, "typescript.moustached")
+        form.embed(unit, tags.INTERPOLATION)
     elif unit.type == "expression":
         form.embed(unit, tags.EXPRESSION)
     elif unit.type == "doctype":

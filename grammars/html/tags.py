@@ -22,6 +22,8 @@ _QUOTED_OR_SPACE = re.compile(rb"""("[^"\n]*+"|'[^'\n]*+'|`[^`]*+`)|[ \t\n]+""")
 _SPACE = re.compile(rb"[ \t\n]+")
 _SHORTENS = re.compile(rb"^(?:bind|class|style):")
 EXPRESSION = "typescript.bracketed"
+INTERPOLATION = "typescript.moustached"
+LANGUAGES = frozenset((*_EMBEDDED.values(), EXPRESSION, INTERPOLATION))
 
 
 def name(tag: Node, form: Form) -> bytes:

@@ -5,12 +5,11 @@ from bisect import bisect_left
 from functools import lru_cache
 from operator import itemgetter
 
-from tree_sitter import Node
-
 from moorline.grammars.make import lines
 from moorline.grammars.make.lines import Kind, Line
 from moorline.grammars.make.scan import conditions, recipe_prefixes
-from moorline.grammars.rules import Definition, Form
+from moorline.grammars.reader import Sink
+from moorline.grammars.shared.statements import Piece
 
 _REFERENCE = re.compile(rb"(?<!\$)\$(?:\((\w+)\)|\{(\w+)\})")
 _SHELL_WORD = re.compile(
@@ -24,8 +23,8 @@ _COMPARISON = re.compile(rb"((?:else\s+)?ifn?eq)\s*(\(.*)", re.DOTALL)
 _OTHER_SHELL = re.compile(rb"^\.ONESHELL\b|^SHELL\s*[:?]*=(?!.*(?:sh\b|@SHELL@))", re.MULTILINE)
 
 
-def statement(node: Node, form: Form) -> None:
-    text = form.text(node)
+def statement(piece: Piece, form: Sink) -> None:
+    text = form.source[piece.start : piece.end]
     first, *others = lines.LINE.findall(text)
     line = lines.read(first)
     form.open(line.kind.name.lower())
@@ -48,15 +47,15 @@ def gap(text: bytes) -> bytes:
     return b"\n".join(line for line in lines.LINE.findall(text) if line.startswith(b"#!/") or _says_something(line))
 
 
-def context(definition: Definition, form: Form) -> None:
+def context(piece: Piece, form: Sink) -> None:
     """The conditions under which it is read, and the shell that runs its recipe."""
     branches = conditions(form.source)
-    above = bisect_left(branches, definition.node.start_byte, key=itemgetter(0))
+    above = bisect_left(branches, piece.start, key=itemgetter(0))
     branch = branches[above - 1][1] if above else None
     while branch is not None:
         _condition(branch.condition, form)
         branch = branch.previous
-    if definition.node.start_point[0] != definition.node.end_point[0] and _has_other_shell(form.source):
+    if b"\n" in form.source[piece.start : piece.end] and _has_other_shell(form.source):
         form.token(b"recipes are scripts")
 
 
@@ -69,7 +68,7 @@ def _has_other_shell(source: bytes) -> bool:
     return _OTHER_SHELL.search(source) is not None
 
 
-def _line(line: Line, form: Form) -> None:
+def _line(line: Line, form: Sink) -> None:
     if line.kind is Kind.CONDITIONAL:
         _condition(line.words[0], form)
         return
@@ -81,7 +80,7 @@ def _line(line: Line, form: Form) -> None:
         _text(line.rest, form)
 
 
-def _condition(text: bytes, form: Form) -> None:
+def _condition(text: bytes, form: Sink) -> None:
     form.open("conditional")
     if found := _COMPARISON.fullmatch(text):
         form.token(b" ".join(found[1].split()))
@@ -90,7 +89,7 @@ def _condition(text: bytes, form: Form) -> None:
     form.close()
 
 
-def _header(raw: bytes, line: Line, form: Form) -> None:
+def _header(raw: bytes, line: Line, form: Sink) -> None:
     for word in line.words:
         _text(word, form)
     form.token(line.operator)
@@ -106,7 +105,7 @@ def _header(raw: bytes, line: Line, form: Form) -> None:
         _command(raw[lines.find(raw, b";") + 1 :], form)
 
 
-def _command(text: bytes, form: Form) -> None:
+def _command(text: bytes, form: Sink) -> None:
     if _has_other_shell(form.source):
         form.token(b"\t" + text)
         return
@@ -127,7 +126,7 @@ def _command(text: bytes, form: Form) -> None:
     form.close()
 
 
-def _text(text: bytes, form: Form) -> None:
+def _text(text: bytes, form: Sink) -> None:
     """One token, unless it has references: their names stand alone, so that the variables it uses are known."""
     if b"$" not in text:
         form.token(text)

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from moorline.grammars.make.lines import LINE, Kind, Line, read
-from moorline.grammars.rules import Role
-from moorline.grammars.shared.skeleton import Piece
+from moorline.grammars.reader import Role
+from moorline.grammars.shared.statements import Piece
 
 _NESTING = re.compile(rb" *(?:(?:export|override) +)*(define)\s|\s*endef(?![^\s#])")
 _KEYWORDS = frozenset(b"include -include sinclude export unexport override undefine vpath load -load if".split())
@@ -25,7 +25,6 @@ def recipe_prefixes(source: bytes) -> tuple[bytes, ...]:
     return (b"\t", *_PREFIX.findall(source))
 
 
-@lru_cache(maxsize=1)
 def scan(source: bytes) -> list[Piece]:
     lines = list(LINE.finditer(source))
     prefixes = recipe_prefixes(source)

@@ -1,4 +1,4 @@
-from moorline.grammars.markdown import prose, sections
+from moorline.grammars.markdown import fences, prose, sections
 from moorline.grammars.rules import Rules
 
 _BLOCKS = (
@@ -8,6 +8,8 @@ _BLOCKS = (
 
 RULES = Rules(
     grammar="markdown",
+    libraries=("markdown_it_py",),
+    embeds=fences.LANGUAGES,
     comments=(),
     verbatim=("plus_metadata",),
     flattened=("section",),

@@ -19,6 +19,7 @@ _REFORMATTED = {
     **dict.fromkeys(("yaml", "yml"), "yaml"),
     **{language: language for language in ("tsx", *_UNSEEN_COMMENTS)},
 }
+LANGUAGES = frozenset(_REFORMATTED.values())
 
 
 def write_fence(info: str, code: str, block: Node, line: int, form: Form) -> None:

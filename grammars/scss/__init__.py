@@ -1,6 +1,6 @@
 from functools import partial
 
-from moorline.grammars.css import RULES as CSS
-from moorline.grammars.css import statements
+from moorline.grammars.css.statements import Stylesheet
+from moorline.grammars.rules import Rules
 
-RULES = CSS._replace(rewrite={"stylesheet": partial(statements.write, scss=True)})
+RULES = Rules(reader=partial(Stylesheet, scss=True))

@@ -4,10 +4,9 @@ import os
 import re
 from functools import cache
 
-from tree_sitter import Node
-
-from moorline.grammars.rules import Form
+from moorline.grammars.reader import Sink
 from moorline.grammars.shared.literals import number
+from moorline.grammars.shared.statements import Piece
 from moorline.grammars.sql.parentheses import without_redundant
 from moorline.grammars.sql.tokens import Token, lex
 
@@ -19,11 +18,11 @@ _NEVER_A_TABLE = frozenset(b"if only lateral unnest as select new old current_da
 _DOUBTFUL = re.compile(rb"\\['\"]|\A[{\\]\Z")
 
 
-def piece(node: Node, form: Form) -> None:
+def statement(piece: Piece, form: Sink) -> None:
     form.open("sql")
-    tokens = lex(form.source, node.start_byte, node.end_byte)
+    tokens = lex(form.source, piece.start, piece.end)
     if any(_DOUBTFUL.search(token.text) for token in tokens if token.kind != "dollar"):
-        form.token(form.text(node))
+        form.token(form.source[piece.start : piece.end])
     else:
         for token in _spelled(tokens):
             form.token(token)

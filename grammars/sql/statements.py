@@ -75,22 +75,46 @@ def _plain_end(tokens: list[Token], first: int) -> int:
 
 
 def _routine_end(tokens: list[Token], first: int) -> int:
-    """A body that follows a bare AS or IS may have no BEGIN and END, and so runs to the next routine or batch."""
-    depth, brackets, is_open_ended = 0, 0, False
+    body = _Body()
     for at in range(first + 1, len(tokens)):
-        key, before, after = tokens[at].key, tokens[at - 1].key, tokens[min(at + 1, len(tokens) - 1)]
-        if _ends_batch(tokens[at]) or (key == b";" and depth <= 0 and not is_open_ended):
+        key, before = tokens[at].key, tokens[at - 1].key
+        if _ends_batch(tokens[at]) or (key == b";" and body.is_closed):
             return at
-        if key == b"create" and depth <= 0 and ((before == b"end" and not is_open_ended) or _is_routine(tokens, at)):
+        if key == b"create" and body.depth <= 0 and ((before == b"end" and body.is_closed) or _is_routine(tokens, at)):
             return at
-        brackets += (key == b"(") - (key == b")")
-        if key in (b"as", b"is") and not depth and not brackets and before not in (b"table", b"old", b"new"):
-            is_open_ended |= after.kind == "word" and after.key not in (b"not", b"null", b"distinct", b"begin")
-        elif (key == b"begin" and after.key not in _TRANSACTION) or (key == b"case" and before != b"end"):
-            depth += 1
-        elif key == b"end" and after.key not in _UNCOUNTED:
-            depth -= 1
+        body.read(before, key, tokens[min(at + 1, len(tokens) - 1)])
     return len(tokens)
+
+
+class _Body:
+    """How far into a routine's blocks the reading is."""
+
+    def __init__(self) -> None:
+        self.depth = 0
+        self._brackets = 0
+        # A body that follows a bare AS or IS may have no BEGIN and END, and so runs to the next routine or batch.
+        self._is_open_ended = False
+
+    @property
+    def is_closed(self) -> bool:
+        return self.depth <= 0 and not self._is_open_ended
+
+    def read(self, before: bytes, key: bytes, after: Token) -> None:
+        self._brackets += (key == b"(") - (key == b")")
+        if key in (b"as", b"is"):
+            if not self.depth and not self._brackets and _starts_bare_body(before, after):
+                self._is_open_ended = True
+        elif (key == b"begin" and after.key not in _TRANSACTION) or (key == b"case" and before != b"end"):
+            self.depth += 1
+        elif key == b"end" and after.key not in _UNCOUNTED:
+            self.depth -= 1
+
+
+def _starts_bare_body(before: bytes, after: Token) -> bool:
+    """Given the tokens round an AS or IS, which may as well be an alias's or a comparison's."""
+    if before in (b"table", b"old", b"new"):
+        return False
+    return after.kind == "word" and after.key not in (b"not", b"null", b"distinct", b"begin")
 
 
 def _is_routine(tokens: list[Token], at: int) -> bool:

@@ -1,9 +1,8 @@
 """What statements define: the objects that they create, a table's columns, and named constraints."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
-from moorline.grammars.shared.skeleton import Piece
+from moorline.grammars.shared.statements import Piece
 from moorline.grammars.sql.statements import object_at, statements
 from moorline.grammars.sql.tokens import Token
 
@@ -18,7 +17,6 @@ _ACTIONS = frozenset(b"add alter drop modify change rename".split())
 _BEFORE_MEMBER = frozenset(b"column constraint if not exists".split())
 
 
-@lru_cache(maxsize=1)
 def scan(source: bytes) -> list[Piece]:
     pieces: list[Piece] = []
     known: _Known = {}

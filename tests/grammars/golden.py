@@ -1,4 +1,4 @@
-"""The recorded canonical form and fingerprints of every sample. `python -m tests.languages.golden` rewrites them."""
+"""The recorded canonical form and fingerprints of every sample. `python -m tests.grammars.golden` rewrites them."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from moorline.anchors.names import display
 from moorline.anchors.parse.canonical import CLOSE, OPEN
 from moorline.anchors.parse.document import Document
 from moorline.anchors.span import SCHEME
-from moorline.grammars.load import identity
+from moorline.grammars.identity import identity
 from tests.grammars.cases import load_sources
 
 FOLDER = Path(__file__).parent / "golden"

@@ -7,7 +7,7 @@ SOURCES = load_sources()
 ADVICE = """The fingerprints of the {language} samples are not the recorded ones.
 If the rules or the engine changed, users' baselines no longer compare: raise `revision` in grammars/{language}/, or
 SCHEME in anchors/span.py if the change is not confined to one language. If only a sample changed, raise nothing.
-Then record them again: python -m tests.languages.golden"""
+Then record them again: python -m tests.grammars.golden"""
 
 
 @pytest.mark.parametrize("language", SOURCES)

@@ -24,7 +24,7 @@ def dialects(language):
     return [each for each in languages() if each == language or (queries and load.rules(each).queries == queries)]
 
 
-@pytest.mark.parametrize("language", languages())
+@pytest.mark.parametrize("language", [name for name in languages() if not load.rules(name).reader])
 def test_rules_name_only_what_the_grammar_has(language):
     rules = load.rules(language)
     nodes = {kind for field in NAMING_NODES for kind in getattr(rules, field)}

@@ -1,2 +1,0 @@
-; The tree is a skeleton of the statements; symbols.py names them.
-[(list) (symbol)] @symbol
