@@ -6,8 +6,15 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from moorline.base.caller import current_caller
 from moorline.base.errors import StoreError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_POLL_SECONDS = 0.01
 
 
 class Busy(StoreError):
@@ -17,14 +24,8 @@ class Busy(StoreError):
 @contextmanager
 def locked(path: Path, purpose: str, timeout: float) -> Iterator[None]:
     """Hold the lock at `path`, waiting at most `timeout` seconds. Not re-entrant."""
-    import filelock
-
     holder = path.with_suffix(".holder")
-    lock = filelock.FileLock(path)
-    try:
-        lock.acquire(timeout=timeout, poll_interval=0.01)
-    except filelock.Timeout:
-        raise Busy(f"waited {timeout:g} s for {path}, held by {_describe(holder)}. Try again when it ends.") from None
+    lock = _acquire(path, holder, timeout)
     try:
         # The note is a courtesy, and a full disk must not turn it into a failure.
         with suppress(OSError):
@@ -36,6 +37,24 @@ def locked(path: Path, purpose: str, timeout: float) -> Iterator[None]:
         with suppress(OSError):
             holder.unlink()
         lock.release()
+
+
+def _acquire(path: Path, holder: Path, timeout: float) -> "BaseFileLock":
+    import filelock
+
+    caller, lock = current_caller(), filelock.FileLock(path)
+    timeout = caller.will_wait(timeout)
+    deadline = time.monotonic() + timeout
+    while True:
+        caller.raise_if_cancelled()
+        with suppress(filelock.Timeout):
+            lock.acquire(timeout=0)
+            return lock
+        if time.monotonic() >= deadline:
+            raise Busy(
+                f"waited {round(timeout, 2):g} s for {path}, held by {_describe(holder)}. Try again when it ends."
+            )
+        time.sleep(_POLL_SECONDS)
 
 
 def _describe(holder: Path) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from moorline.base.caller import current_caller
 from moorline.base.errors import InputError
 from moorline.graph.facts import now, purge_marker
 from moorline.graph.model import Action, Batch, Claim, Entry, Fact, Record
@@ -52,6 +53,7 @@ class Write:
         """Store the facts as one batch, all or none, and give its id. Without facts there is no batch."""
         if not facts:
             return None
+        current_caller().raise_if_cancelled()
         batch = batch or self.batch()
         self.snapshot = self._workspace.ledger.append(self.snapshot, stamped(batch, facts), vectors, _admit)
         return batch.id
