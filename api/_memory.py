@@ -14,6 +14,7 @@ from moorline.results.writes import Applied, Changed
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from moorline.results.settled import Settled
     from moorline.results.triage import Triage
     from moorline.results.writes import Exported, Imported
 
@@ -93,16 +94,28 @@ class Memory:
         return confirm(self._workspace, id, seen)
 
     def revise(
-        self, id: str, text: str | None = None, *, anchors: Sequence[Mapping[str, Any]] | None = None
+        self,
+        id: str,
+        text: str | None = None,
+        *,
+        anchors: Sequence[Mapping[str, Any]] | None = None,
+        seen: str | None = None,
     ) -> Applied:
+        """To keep the wording and an anchor whose code has changed takes the review token, as `seen`."""
         from moorline.memory.write.revise import revise
 
-        return revise(self._workspace, id, text, anchors)
+        return revise(self._workspace, id, text, anchors, seen=seen)
 
     def retire(self, id: str, reason: str) -> Changed:
         from moorline.memory.write.settle import retire
 
         return retire(self._workspace, id, reason)
+
+    def settle(self, decisions: Sequence[Mapping[str, Any]]) -> "Settled":
+        """Confirm, revise and retire in one batch. A decision that cannot stand is refused alone."""
+        from moorline.memory.write.decisions import settle
+
+        return settle(self._workspace, decisions)
 
     def export(self, file: "str | os.PathLike[str]") -> "Exported":
         from moorline.memory.write.exchange import export

@@ -124,7 +124,7 @@ def test_every_command_and_flag_is_listed():
 
 def test_every_json_document_has_the_listed_fields(repo, no_model):
     repo.apply(*(claim(id, f"Claim {id} of tries.", "net/client.py#retries") for id in "abcd"), batch="first")
-    repo.write({"p.json": '{"creates": {}}'})
+    repo.write({"p.json": '{"creates": {}}', "d.json": '[{"id": "b", "action": "retire", "reason": "Gone."}]'})
     operands = {
         "graph context": "tries",
         "graph view": "--no-open",
@@ -137,6 +137,7 @@ def test_every_json_document_has_the_listed_fields(repo, no_model):
         "claim approve": "a",
         "claim distinct": "a b",
         "claim retire": "b --reason Why.",
+        "claim settle": "d.json",
         "claim purge": "c",
         "batch show": "first",
         "batch revoke": "first",

@@ -1,7 +1,10 @@
+import sys
 from collections.abc import Callable
 
+from moorline.base import limits
+from moorline.base.reading import parse_json, read_text
 from moorline.cli.arguments import Parser, anchors_from
-from moorline.cli.call import Call
+from moorline.cli.call import Call, Exit
 from moorline.cli.commands.proposal import add_write_options
 from moorline.results.render import text
 from moorline.results.writes import Applied, Changed
@@ -29,9 +32,14 @@ def configure(parser: Parser) -> None:
     revise.add_argument("text", metavar="TEXT", help="leave it out to change only the anchors").required = False
     revise.add_anchors()
     revise.add_argument("--id", dest="new_id", metavar="NEW_ID", help="default: the old id with a suffix")
+    revise.add_argument("--seen", metavar="TOKEN", help="needed to keep the wording and an anchor that has changed")
 
     retire = _about_one(parser, "retire", "take a claim out of the live graph", _retire, '--reason "Removed."')
     retire.add_argument("--reason", required=True, metavar="WHY")
+
+    example = """claim settle - <<< '[{"id": "claim.retries", "action": "confirm", "seen": "5d1c09e2"}]'"""
+    settle = parser.command("settle", "confirm, revise and retire many claims in one batch", _settle, example)
+    settle.add_argument("file", metavar="FILE", help="JSON: a list of {id, action, seen, text, anchors, reason}")
 
     _about_one(parser, "approve", "give a claim full trust, as a person", _approve)
 
@@ -66,11 +74,11 @@ def _revise(call: Call) -> None:
     from moorline.memory.write.revise import revise
 
     given = call.arguments
-    _report_new(call, revise(call.workspace, given.id, given.text, anchors_from(call) or None, given.new_id))
+    anchors = anchors_from(call) or None
+    _report_new(call, revise(call.workspace, given.id, given.text, anchors, given.new_id, given.seen))
 
 
 def _report_new(call: Call, result: Applied) -> None:
-
     for warning in result.warnings:
         call.terminal.warn(warning)
     [claim] = result.claims
@@ -96,6 +104,16 @@ def _retire(call: Call) -> None:
     _report(call, retire(call.workspace, call.arguments.id, call.arguments.reason), "retired")
 
 
+def _settle(call: Call) -> Exit:
+    from moorline.memory.write.decisions import settle
+
+    file = call.arguments.file
+    written = read_text(sys.stdin.buffer if file == "-" else call.file(file), "decision list", limits.PROPOSAL_BYTES)
+    result = settle(call.workspace, parse_json(written, "decision list"))
+    call.answer(result, lambda: text.settled(result))
+    return Exit.FINDING if result.refused else Exit.DONE
+
+
 def _approve(call: Call) -> None:
     from moorline.memory.write.settle import approve
 
@@ -116,5 +134,4 @@ def _purge(call: Call) -> None:
 
 
 def _report(call: Call, result: Changed, state: str) -> None:
-
     call.answer(result, lambda: text.changed(result, state))

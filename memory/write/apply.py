@@ -5,7 +5,7 @@ All that is slow happens before the writer's lock is taken. Under it, only what 
 
 import os
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, BinaryIO, NamedTuple
 
 from moorline.anchors.resolver import Resolver
@@ -37,6 +37,10 @@ class Options(NamedTuple):
     batch: str | None = None
     dry_run: bool = False
     operation: str = "apply"
+    # Baselines are taken from this one's reading of the files, so that they are of the code that was just judged.
+    resolver: Resolver | None = None
+    # Further facts for the same batch, given the store as it stands under the writer's lock.
+    also: Callable[[Snapshot], Sequence[Fact]] | None = None
 
 
 def load_proposal(source: "Mapping[str, Any] | str | os.PathLike[str] | BinaryIO") -> object:
@@ -62,7 +66,7 @@ def _apply(workspace: Workspace, snapshot: Snapshot, document: object, options: 
     snapshot = workspace.with_vectors(snapshot, embedder)
     vectors = workspace.vectors((proposed.item for proposed in new.items), snapshot, embedder)
     matches = match(snapshot, new, verifications, vectors, skip_duplicates=options.skip_duplicates)
-    if options.dry_run or not (matches.items or matches.edges):
+    if options.dry_run or not (matches.items or matches.edges or options.also):
         return _report(None, proposal, matches, warnings)
 
     with writing(workspace, options.operation) as write:
@@ -71,7 +75,8 @@ def _apply(workspace: Workspace, snapshot: Snapshot, document: object, options: 
             fields.raise_problems()
             matches = match(write.snapshot, new, verifications, vectors, skip_duplicates=options.skip_duplicates)
         batch = write.batch(batch_id, proposal.title, proposal.summary)
-        stored_as = write.commit(_facts(matches, verifications), batch, vectors)
+        further = options.also(write.snapshot) if options.also else ()
+        stored_as = write.commit([*_facts(matches, verifications), *further], batch, vectors)
     return _report(stored_as, proposal, matches, warnings)
 
 
@@ -93,7 +98,8 @@ def _baseline(
 ) -> tuple[dict[str, Verification], list[str]]:
     claims = [(item, where) for item, where in items if isinstance(item, Claim) and item.truth is Truth.CODE_VERIFIED]
     wanted = (Wanted.of(anchor) for claim, _ in claims for anchor in claim.code_anchors if anchor.file)
-    captured = capture(Resolver(_tree(workspace, options.at), reporter=workspace.reporter), wanted)
+    resolver = options.resolver or Resolver(_tree(workspace, options.at), reporter=workspace.reporter)
+    captured = capture(resolver, wanted)
     verifications: dict[str, Verification] = {}
     unresolved: list[tuple[str, str]] = []
     for claim, where in claims:

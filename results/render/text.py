@@ -7,9 +7,11 @@ from moorline.freshness.verdicts import BROKEN, Status
 from moorline.results.audit import Audit
 from moorline.results.claims import Result, Shown, fails_audit
 from moorline.results.render.markdown import HOW_TO_SETTLE, claim_lines, describe, inline, place
+from moorline.results.settled import Decided, Settled
 from moorline.results.writes import Applied, Changed, Outcome, Written
 
 _MOST_LISTED = 50
+_DECIDED = {"confirm": "confirmed", "revise": "revised", "retire": "retired"}
 _FAILING = BROKEN | {Status.CHANGED, Status.UNREADABLE}
 
 
@@ -39,6 +41,27 @@ def _outcome_lines(claim: Written, dry_run: bool) -> list[str]:
 
 def changed(result: Changed, state: str) -> str:
     return f"{result.id} {'is' if result.batch else 'was already'} {state}."
+
+
+def settled(result: Settled) -> str:
+    """A line for each decision, and then each refused claim as it is now, so that it can be decided again."""
+    done = len(result.decisions) - len(result.refused)
+    summary = f"Settled {done:,} of {len(result.decisions):,}{f' in {result.batch}' if result.batch else ''}."
+    if result.refused:
+        summary += f" Refused, and left as they were: {len(result.refused):,}."
+    lines = [line for decided in result.decisions if decided.outcome != "refused" for line in _decided(decided)]
+    return "\n\n".join(["\n".join([summary, *lines]), *map(_refused, result.refused)])
+
+
+def _decided(decided: Decided) -> list[str]:
+    state = _DECIDED[decided.action] + (f" as {decided.new_id}" if decided.new_id else "")
+    line = f"- {inline(decided.id)} {'is' if decided.outcome == 'settled' else 'was already'} {state}."
+    return [line, *(f"  {like.relation}? {like.id}: {inline(like.text[:160])}" for like in decided.similar)]
+
+
+def _refused(decided: Decided) -> str:
+    lines = [f"### {inline(decided.id)}", *(f"Refused: {one_line(problem)}" for problem in decided.problems)]
+    return "\n".join([*lines, *(claim_lines(decided.current) if decided.current else ())])
 
 
 def audit(result: Audit) -> str:
