@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from moorline.base.errors import InputError, Problem, did_you_mean
+from moorline.graph.decisions import Ruling
 
 
 class Shape(NamedTuple):
@@ -32,6 +33,25 @@ ANCHORS = Shape(
     list[str | dict[str, Any]],
     {"type": "array", "items": {"anyOf": [_STRING, _ANCHOR]}},
     'a list such as ["net/client.py#Client.fetch"]',
+)
+DECISIONS = Shape(
+    list[dict[str, Any]],
+    {
+        "type": "array",
+        "items": {
+            "type": "object",
+            "properties": {
+                "id": _STRING,
+                "action": {"type": "string", "enum": [ruling.value for ruling in Ruling]},
+                "seen": _STRING,
+                "text": _STRING,
+                "anchors": ANCHORS.schema,
+                "reason": _STRING,
+            },
+            "required": ["id", "action"],
+        },
+    },
+    'a list such as [{"id": "claim.retries", "action": "confirm", "seen": "5d1c09e2"}]',
 )
 
 

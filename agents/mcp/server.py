@@ -4,7 +4,9 @@ import asyncio
 import signal
 import sys
 from collections.abc import Mapping
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import redirect_stdout
+from functools import partial
 from typing import Any
 
 from mcp import MCPError, types
@@ -13,18 +15,21 @@ from mcp.server.stdio import stdio_server
 
 from moorline.agents.mcp import arguments
 from moorline.agents.mcp.roots import Roots
-from moorline.agents.mcp.tools import ROOT, TOOLS, Tool, signed
+from moorline.agents.mcp.tools import ROOT, TOOLS, Declined, Tool, signed
 from moorline.agents.setup.texts import instructions, procedure
+from moorline.base.caller import Caller
 from moorline.base.errors import InputError, MoorlineError, did_you_mean, problems_of
 from moorline.base.text import printable
 from moorline.base.version import VERSION
 from moorline.memory.workspace import Workspace
 
 _PROMPT = types.Prompt(name="digest", description="Fill the memory from this repository's documents and comments.")
+# Codex gives up on a tool after 60 seconds. A write that was still waiting for the lock must not happen after that.
+_PATIENCE_SECONDS = 45
 # A remedy's advice names a command, which an agent may have no shell to run.
 _IN_TOOLS = {
-    "show": "`context` and `triage` also show the current review token.",
-    "revise": "The `revise` tool takes the same `id`, `text` and `anchors`.",
+    "show": "The `show` tool gives the change and its review token, as `context` and `triage` do.",
+    "revise": "The `revise` tool takes the same `id`, `text`, `anchors` and `seen`.",
 }
 
 
@@ -32,11 +37,14 @@ def serve(home: Workspace) -> None:
     # A thread that waits on standard input cannot be cancelled, and every write is safe against a sudden end.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     roots = Roots(home)
+    # With a pool of our own, leaving does not wait for calls that nobody wants any more, as asyncio's would.
+    threads = ThreadPoolExecutor()
     try:
-        asyncio.run(_serve(build(roots)))
+        asyncio.run(_serve(build(roots, threads)))
     except* BrokenPipeError:
         pass
     finally:
+        threads.shutdown(wait=False, cancel_futures=True)
         roots.close()
 
 
@@ -48,12 +56,21 @@ async def _serve(server: Server[Any]) -> None:
             await server.run(requests, replies, server.create_initialization_options())
 
 
-def build(roots: Roots) -> Server[Any]:
+def build(roots: Roots, threads: Executor | None = None) -> Server[Any]:
     async def list_tools(context: object, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_described(name, tool) for name, tool in TOOLS.items()])
 
     async def call_tool(context: object, params: types.CallToolRequestParams) -> types.CallToolResult:
-        text, failed = await asyncio.to_thread(_call, roots, params.name, params.arguments or {})
+        if params.name not in TOOLS:
+            hint = did_you_mean(params.name, TOOLS)
+            raise MCPError(types.INVALID_PARAMS, f"No such tool.{hint} The tools are {', '.join(TOOLS)}.")
+        caller = Caller(_PATIENCE_SECONDS)
+        call = partial(_call, roots, caller, TOOLS[params.name], params.arguments or {})
+        try:
+            text, failed = await asyncio.get_running_loop().run_in_executor(threads, call)
+        except asyncio.CancelledError:
+            caller.cancel()
+            raise
         return types.CallToolResult(content=[types.TextContent(type="text", text=printable(text))], is_error=failed)
 
     async def list_prompts(context: object, params: object) -> types.ListPromptsResult:
@@ -82,20 +99,21 @@ def _described(name: str, tool: Tool) -> types.Tool:
         description=tool.description,
         input_schema=arguments.schema(tool.arguments | {"root": ROOT}),
         annotations=types.ToolAnnotations(
-            read_only_hint=not tool.writes, destructive_hint=False, open_world_hint=False
+            read_only_hint=not tool.writes, destructive_hint=tool.replaces, open_world_hint=False
         ),
     )
 
 
-def _call(roots: Roots, name: str, given: Mapping[str, Any]) -> tuple[str, bool]:
+def _call(roots: Roots, caller: Caller, tool: Tool, given: Mapping[str, Any]) -> tuple[str, bool]:
     """The answer, and whether it is an error."""
     workspace = None
     try:
-        if name not in TOOLS:
-            raise InputError(f"no such tool.{did_you_mean(name, TOOLS)} The tools are {', '.join(TOOLS)}.")
-        values = arguments.read(TOOLS[name].arguments | {"root": ROOT}, given)
+        values = arguments.read(tool.arguments | {"root": ROOT}, given)
         workspace = roots.workspace(values.pop("root", ""))
-        return TOOLS[name].run(workspace, **values), False
+        with caller.served():
+            return tool.run(workspace, **values), False
+    except Declined as declined:
+        return str(declined), True
     except InputError as error:
         lines = _refusal(error)
     except (MoorlineError, OSError) as error:

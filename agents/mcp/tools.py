@@ -3,20 +3,22 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from moorline.agents.mcp.arguments import ANCHORS, COUNT, OBJECT, PATHS, SWITCH, TEXT, Argument
+from moorline.agents.mcp.arguments import ANCHORS, COUNT, DECISIONS, OBJECT, PATHS, SWITCH, TEXT, Argument
 from moorline.base.errors import InputError
 from moorline.base.text import one_line
 from moorline.graph.citations import split_anchor
 from moorline.graph.model import Kind
 from moorline.memory.digest.scan import scan
 from moorline.memory.read.context import context
+from moorline.memory.read.show import show
 from moorline.memory.read.triage import triage
 from moorline.memory.workspace import Workspace
 from moorline.memory.write.apply import Options, apply
+from moorline.memory.write.decisions import settle
 from moorline.memory.write.revise import add, revise
 from moorline.memory.write.settle import confirm, retire
 from moorline.results.render.json import to_json
-from moorline.results.render.text import applied, changed
+from moorline.results.render.text import applied, changed, settled, shown
 from moorline.results.render.worklist import render
 from moorline.results.writes import Changed
 
@@ -30,6 +32,12 @@ class Tool(NamedTuple):
     description: str
     arguments: dict[str, Argument]
     writes: bool = False
+    # Whether it can take a claim out of the live memory.
+    replaces: bool = False
+
+
+class Declined(Exception):
+    """A whole answer that is to be marked as an error."""
 
 
 def signed(workspace: Workspace, text: str, warnings: Sequence[str] = ()) -> str:
@@ -59,13 +67,27 @@ def _confirm(workspace: Workspace, id: str, seen: str) -> str:
     return _changed(workspace, confirm(workspace, id, seen), "confirmed")
 
 
-def _revise(workspace: Workspace, id: str, text: str, anchors: Sequence[Any] = ()) -> str:
-    result = revise(workspace, id, text, _anchors(workspace, anchors) or None)
+def _revise(workspace: Workspace, id: str, text: str = "", anchors: Sequence[Any] = (), seen: str = "") -> str:
+    if not text and not anchors:
+        raise InputError("give `text`, `anchors`, or both.")
+    result = revise(workspace, id, text or None, _anchors(workspace, anchors) or None, seen=seen or None)
     return signed(workspace, applied(result), result.warnings)
 
 
 def _retire(workspace: Workspace, id: str, reason: str) -> str:
     return _changed(workspace, retire(workspace, id, reason), "retired")
+
+
+def _show(workspace: Workspace, id: str) -> str:
+    return signed(workspace, shown(show(workspace, id)))
+
+
+def _settle(workspace: Workspace, decisions: list[dict[str, Any]]) -> str:
+    result = settle(workspace, decisions)
+    answer = signed(workspace, settled(result), result.warnings)
+    if len(result.refused) == len(result.decisions):
+        raise Declined(answer)
+    return answer
 
 
 def _triage(workspace: Workspace, limit: int = _TRIAGE_ITEMS) -> str:
@@ -97,7 +119,7 @@ TOOLS = {
         _context,
         "Recall what is known about a task, before starting it. Returns the best claims in Markdown, each checked "
         "against the code as it is now. Do not rely on one marked STALE or PARTIAL: read its code, then call "
-        "`confirm`, `revise` or `retire`.",
+        "`settle`.",
         {
             "query": Argument(TEXT, "The task or question, in plain words. Needed unless `files` is given."),
             "files": Argument(PATHS, "Only claims that cite these files. Paths are from the root."),
@@ -137,21 +159,44 @@ TOOLS = {
         "Replace a claim that is out of date, or whose code is now elsewhere. The new claim keeps its kind and links.",
         {
             "id": _ID,
-            "text": Argument(TEXT, "The whole new wording, true of the code as it is now.", required=True),
+            "text": Argument(TEXT, "The whole new wording, true of the code as it is now. Leave it out to re-anchor."),
             "anchors": Argument(ANCHORS, f"Only to replace the claim's anchors. {_ANCHOR_FORMS}"),
+            "seen": Argument(TEXT, "The review token. Needed to keep the wording and an anchor whose code changed."),
         },
         writes=True,
+        replaces=True,
     ),
     "retire": Tool(
         _retire,
         "Take an obsolete or wrong claim out of the memory. Its history is kept.",
         {"id": _ID, "reason": Argument(TEXT, "Why it no longer holds.", required=True)},
         writes=True,
+        replaces=True,
+    ),
+    "show": Tool(
+        _show,
+        "Give one claim in full: its verdict, what changed in its code, its review token and its history.",
+        {"id": _ID},
+    ),
+    "settle": Tool(
+        _settle,
+        "Confirm, revise and retire many claims in one call, after reading what changed. A decision that cannot "
+        "stand, as when its code has changed again, is refused alone, and comes back with the claim as it is now.",
+        {
+            "decisions": Argument(
+                DECISIONS,
+                "One for each claim, with its `id`, its review token as `seen`, and an `action`: `confirm`; `revise`, "
+                'with `text`, `anchors` ("file#Class.method") or both; or `retire`, with `reason`.',
+                required=True,
+            )
+        },
+        writes=True,
+        replaces=True,
     ),
     "triage": Tool(
         _triage,
         "List the claims that need a judgement: those whose code changed or is gone, and suspected duplicates. "
-        "Call it after changing code, and settle each with `confirm`, `revise` or `retire`.",
+        "Call it after changing code, and give your decisions to `settle`.",
         {"limit": Argument(COUNT, f"The most items in each section. The default is {_TRIAGE_ITEMS}.")},
     ),
     "digest_scan": Tool(

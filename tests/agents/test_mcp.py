@@ -5,6 +5,8 @@ import re
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
+from subprocess import PIPE
 
 import jsonschema
 import pytest
@@ -83,18 +85,45 @@ def test_the_tools_and_prompt_on_offer(repo, no_model):
             "context": ["query", "files", "limit", "budget", "root"],
             "remember": ["text", "anchors", "kind", "proposal", "skip_duplicates", "root"],
             "confirm": ["id", "seen", "root"],
-            "revise": ["id", "text", "anchors", "root"],
+            "revise": ["id", "text", "anchors", "seen", "root"],
             "retire": ["id", "reason", "root"],
+            "show": ["id", "root"],
+            "settle": ["decisions", "root"],
             "triage": ["limit", "root"],
             "digest_scan": ["cursor", "root"],
         }
         jsonschema.validate(CLAIM, tools["remember"].input_schema)
+        destructive = {name for name, tool in tools.items() if tool.annotations.destructive_hint}
+        assert destructive == {"revise", "retire", "settle"}
+        with pytest.raises(MCPError, match="The tools are context") as unknown:
+            await client.call_tool("approve", {"id": "claim.a"})
+        assert unknown.value.code == -32602
         [message] = (await client.get_prompt("digest")).messages
         assert message.content.text == repo.run("digest", "procedure").out
         with pytest.raises(MCPError, match="digest"):
             await client.get_prompt("other")
 
     talk(in_process(repo), story)
+
+
+def test_showing_and_settling_need_no_shell(repo, no_model):
+    repo.claim("a", "Requests are retried.", "net.py#retries")
+    repo.claim("b", "Requests are tried three times.", "net.py#retries")
+    repo.edit("net.py", "return 3", "return 8")
+
+    async def story(client, call):
+        shown = await call("show", id="a")
+        assert "+    return 8" in shown
+        assert "needs `seen`" in await call("revise", fails=True, id="b", anchors=["net.py"])
+        confirm = {"id": "a", "action": "confirm", "seen": re.search(r"Review token: `(\w+)`", shown)[1]}
+        revise = {"id": "b", "action": "revise", "text": "Requests are tried eight times."}
+        assert "Settled 2 of 2" in await call("settle", decisions=[confirm, revise])
+        repo.edit("net.py", "def retries", "def attempts")
+        await call("revise", id="a", anchors=["net.py#attempts"])
+
+    talk(in_process(repo), story)
+    fresh = [each.text for each in repo.memory.audit().claims if each.freshness == "fresh"]
+    assert fresh == ["Requests are retried."]
 
 
 def test_digesting_needs_no_shell(repo, no_model):
@@ -146,7 +175,9 @@ def test_anchors_as_agents_write_them(repo, no_model):
         ("retire", {"id": "claim.a"}, "reason: is required"),
         ("retire", {"id": "claim.a", "reason": "b"}, "claim.a"),
         ("digest_scan", {"cursor": "2"}, "not a cursor"),
-        ("approve", {"id": "claim.a"}, "The tools are context"),
+        ("revise", {"id": "claim.a"}, "give `text`, `anchors`, or both"),
+        ("settle", {"decisions": [{"id": "claim.a", "action": "confirm"}]}, "decisions[0].seen: is required"),
+        ("settle", {"decisions": [{"id": "claim.a", "action": "retire", "reason": "b"}]}, 'no claim "claim.a"'),
     ],
 )
 def test_an_error_says_how_to_correct_the_call(repo, no_model, tool, arguments, advice):
@@ -218,3 +249,46 @@ def test_the_handshake_loads_no_model_and_only_the_protocol_reaches_stdout(repo,
         out, err = server.communicate(timeout=30)
     assert (out, err.count("stray"), "Traceback" in err) == ("", 3, False)
     assert server.returncode == (-signal.SIGINT if ending == "interrupt" else 0)
+
+
+@contextmanager
+def session(folder, **options):
+    """A server of its own process, past the handshake, and a function that sends it a message."""
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    command = [sys.executable, "-P", "-m", "moorline", "mcp"]
+    with subprocess.Popen(command, cwd=folder, text=True, stdin=PIPE, stdout=PIPE, **options) as server:
+
+        def send(wait=False, **message):
+            print(json.dumps({"jsonrpc": "2.0"} | message), file=server.stdin, flush=True)
+            return json.loads(server.stdout.readline()) if wait else None
+
+        send(wait=True, id=1, method="initialize", params=hello)
+        send(method="notifications/initialized")
+        yield server, send
+
+
+@pytest.mark.parametrize("ending", ["cancelled", "end of input"])
+def test_a_write_that_nobody_waits_for_does_not_happen(repo, no_model, ending):
+    repo.claim("a", "Requests are retried.", "net.py#retries")
+    retire = {"name": "retire", "arguments": {"id": "a", "reason": "Gone."}}
+    with session(repo.root) as (server, send):
+        with Workspace(repo.root).ledger.lock("another writer"):
+            send(id=2, method="tools/call", params=retire)
+            assert send(wait=True, id=3, method="tools/call", params={"name": "triage"})["id"] == 3
+            if ending == "cancelled":
+                send(method="notifications/cancelled", params={"requestId": 2})
+                send(wait=True, id=4, method="tools/call", params={"name": "triage"})
+            else:
+                server.stdin.close()
+                assert server.wait(30) == 0
+        if ending == "cancelled":
+            note = {"name": "remember", "arguments": {"text": "The lock is free."}}
+            assert not send(wait=True, id=5, method="tools/call", params=note)["result"]["isError"]
+    assert repo.memory.show("a").state == "live"
+
+
+def test_a_server_started_elsewhere_serves_the_project_that_claude_code_names(repo, tmp_path, no_model):
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    with session(elsewhere, env=os.environ | {"CLAUDE_PROJECT_DIR": str(repo.root)}) as (_, send):
+        send(wait=True, id=2, method="tools/call", params={"name": "remember", "arguments": CLAIM})
+    assert (len(repo.verdicts()), list(elsewhere.iterdir())) == (1, [])
