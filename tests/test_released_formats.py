@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -49,3 +51,34 @@ def test_the_captured_baseline_is_judged(repo, release):
     for old, new, status in (("TODO: back off", "Later.", "unchanged"), ("@retry(3)", "@retry(8)", "changed")):
         repo.edit("net/client.py", old, new)
         assert moorline.check(repo.root, {1: baseline})[1].anchors[0].status == status
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_baseline_of_each_language_keeps_its_verdicts(repo, release):
+    """Each sample has an edit that the release called fresh, and one that it called content."""
+    samples = json.loads((release / "languages.json").read_text("utf-8"))
+    expected, found = [], []
+    for language, sample in samples.items():
+        for right in ("fresh", "content"):
+            source = sample["source"]
+            for old, new in sample[right]:
+                source = source.replace(old, new, 1)
+            repo.write({sample["file"]: source})
+            verdict = moorline.check(repo.root, {1: sample["baseline"]})[1]
+            expected.append((language, right, "checked"))
+            found.append((language, verdict.freshness, verdict.basis))
+        repo.write({sample["file"]: None})
+    assert found == expected
+
+
+def test_a_program_written_against_it_runs_and_finds_every_field(release, tmp_path):
+    done = subprocess.run([sys.executable, "-P", release / "client.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    then, now = json.loads((release / "answers.json").read_text()), json.loads(done.stdout)
+
+    # A list may now be empty and an object null, but an object that is there has all the fields that it had.
+    fields = [path for path in then if not path.endswith("[]")]
+    lost = [path for path in fields if path not in now and "dict" in now.get(path.rpartition(".")[0], ())]
+    typed = [path for path in then if path in now and then[path] != ["NoneType"]]
+    retyped = [path for path in typed if not set(now[path]) <= {*then[path], "NoneType"}]
+    assert (lost, retyped) == ([], [])
