@@ -1,6 +1,7 @@
 """Freshness for a service with its own store and ranking. It imports neither DuckDB nor the model."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
@@ -12,12 +13,14 @@ from moorline.anchors.resolver import Resolver
 from moorline.base import limits
 from moorline.base.errors import InputError
 from moorline.base.settings import load_settings
+from moorline.base.text import one_line, some
 from moorline.freshness.check import check as check_subjects
 from moorline.freshness.request import Request
 from moorline.freshness.subject import Subject
 from moorline.freshness.verdicts import Verdict
 from moorline.git.repository import Repository
 from moorline.git.tree import Tree
+from moorline.graph.carried import unknown_fields
 from moorline.graph.model import Anchor, Baseline, Verification
 
 if TYPE_CHECKING:
@@ -70,20 +73,25 @@ def check(
     if not isinstance(baselines, Mapping):
         raise InputError(f"the baselines must be a mapping from your own keys, not {type(baselines).__name__}.")
     subjects, problems = [], []
+    unknown: dict[str, None] = {}
     for key, baseline in baselines.items():
         try:
-            subjects.append(_subject(baseline))
+            subjects.append(_subject(baseline, unknown))
         except (ValueError, TypeError, RecursionError) as error:
             problems.append(f"baselines[{key!r}]: not a baseline from `moorline.capture`: {error}.")
     if problems:
         raise InputError(*problems)
+    if unknown:
+        names = some([one_line(name)[:100] for name in unknown])
+        warnings.warn(f"A baseline holds what only a newer Moorline knows: {names}. That is not used.", stacklevel=2)
     with closing(Repository.find(_folder(root))) as repository:
         resolver = Resolver(_tree(repository, at), executor)
         judgements = check_subjects(subjects, Request(repository, resolver, load_settings(repository.root).freshness))
     return {key: judgement.verdict for key, judgement in zip(baselines, judgements, strict=True)}
 
 
-def _subject(baseline: object) -> Subject:
+def _subject(baseline: object, unknown: dict[str, None]) -> Subject:
+    """Fields that a later release added are noted in `unknown`."""
     given = msgspec.json.decode(baseline) if isinstance(baseline, (str, bytes)) else baseline
     if not isinstance(given, Mapping) or given.get("format") != _FORMAT:
         raise ValueError(f'it lacks "format": "{_FORMAT}"')
@@ -96,6 +104,7 @@ def _subject(baseline: object) -> Subject:
         raise ValueError("its anchors and their baselines do not match")
     if not all(each.directory or (each.file_hash and each.fingerprint) for each in captured.baselines):
         raise ValueError("a fingerprint is missing")
+    unknown.update(dict.fromkeys(unknown_fields(given, captured, "baseline")))
     return Subject("", captured.anchors, [Verification("", captured.baselines, captured.commit)])
 
 

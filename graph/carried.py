@@ -45,7 +45,7 @@ def understand(given: dict[str, Any]) -> Understood:
     known = {key: value for key, value in given.items() if key not in labels}
     fact: Fact = msgspec.convert(known, KnownFact)
     del known["type"]
-    return Understood(fact, [*labels.values(), *_unknown_fields(known, fact, name)])
+    return Understood(fact, [*labels.values(), *unknown_fields(known, fact, name)])
 
 
 def _unknown_values(given: dict[str, Any], choices: dict[str, type[StrEnum]]) -> dict[str, str]:
@@ -56,17 +56,18 @@ def _unknown_values(given: dict[str, Any], choices: dict[str, type[StrEnum]]) ->
     }
 
 
-def _unknown_fields(given: Any, decoded: object, path: str) -> Iterator[str]:
+def unknown_fields(given: Any, decoded: object, path: str) -> Iterator[str]:
+    """Those of the given JSON's fields, at any depth, that decoding left out."""
     if isinstance(decoded, tuple):
         for member, decoded_member in zip(given, decoded, strict=False):
-            yield from _unknown_fields(member, decoded_member, path)
+            yield from unknown_fields(member, decoded_member, path)
     elif isinstance(decoded, msgspec.Struct):
         attributes = dict(zip(decoded.__struct_encode_fields__, decoded.__struct_fields__, strict=True))
         for key, value in given.items():
             if key not in attributes:
                 yield f"the field {path}.{key}"
             elif isinstance(value, (dict, list)):
-                yield from _unknown_fields(value, getattr(decoded, attributes[key]), f"{path}.{key}")
+                yield from unknown_fields(value, getattr(decoded, attributes[key]), f"{path}.{key}")
 
 
 def _opaque(given: dict[str, Any]) -> Unknown:

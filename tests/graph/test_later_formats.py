@@ -104,11 +104,15 @@ def test_a_copy_that_lost_its_new_fields_is_the_same_record(repo, later, tmp_pat
     assert sorted(exported(repo)) == sorted(later)
 
 
-def test_a_captured_baseline_with_new_fields_is_judged(repo):
+def test_a_captured_baseline_with_new_fields_is_judged_with_one_warning(repo):
     repo.commit({"net.py": CLIENT})
     baseline = moorline.capture(repo.root, [{"file": "net.py", "symbol": "retries"}]) | {"weight": 1}
     for member in (*baseline["anchors"], *baseline["baselines"]):
         member["callees"] = [{"file": "a.py"}]
-    assert moorline.check(repo.root, {1: baseline})[1].basis == "checked"
-    repo.edit("net.py", "return 3", "return 8")
-    assert moorline.check(repo.root, {1: baseline})[1].freshness == "content"
+    given = json.dumps(baseline)
+    for freshness in ("fresh", "content"):
+        with pytest.warns(UserWarning, match="baseline.anchors.callees") as warned:
+            verdicts = moorline.check(repo.root, {1: baseline, 2: given})
+        assert [(verdict.freshness, verdict.basis) for verdict in verdicts.values()] == [(freshness, "checked")] * 2
+        assert len(warned) == 1 and json.dumps(baseline) == given
+        repo.write({"net.py": CLIENT.replace("return 3", "return 8")})
