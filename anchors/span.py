@@ -13,8 +13,6 @@ PLAIN = "text"
 # The context of a quote that begins outside any comment.
 IN_CODE = "code"
 
-Constants = tuple[tuple[SymbolPath, str], ...]
-
 
 class Target(NamedTuple):
     """What is cited within a file: a symbol, a quote, or with neither the whole file."""
@@ -35,7 +33,6 @@ class Span(NamedTuple):
     context: str = ""
     # The first line and the text of each definition.
     texts: tuple[tuple[int, str], ...] = ()
-    constants: Constants = ()
     has_error: bool = False
 
 

@@ -6,7 +6,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from moorline.anchors.moves.places import find_places, suffix_of, whole_files
-from moorline.anchors.parse.jobs import Capture, Finding
+from moorline.anchors.parse.jobs import Capture, FileFindings, Finding
+from moorline.anchors.references.files import TreeFiles
+from moorline.anchors.references.model import Uses
+from moorline.anchors.references.tracer import Tracer
 from moorline.anchors.resolver import Budget, Resolver
 from moorline.anchors.span import SCHEME, Span, Target, grammar_of
 from moorline.base import limits
@@ -14,6 +17,7 @@ from moorline.base.errors import did_you_mean
 from moorline.base.redact import redact
 from moorline.freshness.check import Judgement
 from moorline.freshness.sighting import target_of
+from moorline.freshness.supports import with_supports
 from moorline.git.tree import NoFile, Unreadable
 from moorline.graph.model import Anchor, Baseline, Claim, Occasion, Verification
 
@@ -70,15 +74,33 @@ def capture(resolver: Resolver, wanted: Iterable[Wanted]) -> Captured:
             captured.baselines[each] = Baseline(each.file, directory=True)
         else:
             captured.faults[each] = _no_file(resolver, each.file, content, len(captured.faults) < _MOST_FILE_HINTS)
-    jobs = {file: Capture(tuple(each.what for each in group)) for file, group in by_file.items()}
-    for file, reading in resolver.resolve(jobs, "Taking baselines").items():
+    jobs = {file: Capture(tuple(each.what for each in group), traced=True) for file, group in by_file.items()}
+    readings = resolver.resolve(jobs, "Taking baselines")
+    for file, reading in readings.items():
         group = by_file[file]
         findings: list[Finding] = [reading] * len(group) if isinstance(reading, Unreadable) else reading.findings
         _collect(captured, resolver, dict(zip(group, findings, strict=True)), getattr(reading, "errors", 0))
     if by_file and captured.commit:
         captured.uncommitted.update(resolver.tree.uncommitted())
         _note_copies(captured.baselines, sorted(captured.uncommitted), resolver)
+    _note_supports(captured, resolver, readings)
     return captured
+
+
+def _note_supports(captured: Captured, resolver: Resolver, readings: Mapping[str, FileFindings | Unreadable]) -> None:
+    files, tracer = TreeFiles(resolver.tree, resolver.read), Tracer(resolver, Budget())
+    for file, reading in readings.items():
+        for question, answer in () if isinstance(reading, Unreadable) else reading.uses:
+            tracer.tell(files, (file, question), answer)
+    spans = {
+        wanted: baseline
+        for wanted, baseline in captured.baselines.items()
+        if not baseline.directory and baseline.quote is None
+    }
+    traces = tracer.trace(files, [(baseline.file, Uses(baseline.path)) for baseline in spans.values()])
+    for (wanted, baseline), trace in zip(spans.items(), traces, strict=True):
+        uncommitted = captured.uncommitted if captured.commit else trace.files
+        captured.baselines[wanted] = with_supports(baseline, trace, files, uncommitted)
 
 
 def _collect(captured: Captured, resolver: Resolver, findings: Mapping[Wanted, Finding], errors: int) -> None:
@@ -107,7 +129,6 @@ def _collect(captured: Captured, resolver: Resolver, findings: Mapping[Wanted, F
             start_line=found.start_line,
             end_line=found.end_line,
             errors=errors if found.target.quote is None else 0,
-            constants=found.constants,
             text=kept,
             whole=bool(texts) and kept == texts,
         )

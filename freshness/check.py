@@ -6,6 +6,7 @@ from typing import NamedTuple
 from moorline.anchors.names import display, is_full
 from moorline.base.settings import BrokenAnchors
 from moorline.freshness.classify import classify
+from moorline.freshness.dependencies import add_dependencies
 from moorline.freshness.evidence import add_evidence
 from moorline.freshness.explain import explain
 from moorline.freshness.locate import locate
@@ -18,7 +19,7 @@ from moorline.graph.model import Anchor, Baseline, Verification
 
 # A pass returns the cases in the order given, with what it has found out.
 Pass = Callable[[list[Case], Request], list[Case]]
-_PASSES: tuple[Pass, ...] = (locate, add_evidence)
+_PASSES: tuple[Pass, ...] = (locate, add_dependencies, add_evidence)
 
 
 class Judgement(NamedTuple):

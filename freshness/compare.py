@@ -1,9 +1,8 @@
 """The rule that compares one baseline with what stands in its place now."""
 
-from moorline.anchors.names import display
 from moorline.anchors.parse.jobs import Finding
 from moorline.anchors.reasons import Reason, Why
-from moorline.anchors.span import Constants, Span
+from moorline.anchors.span import Span
 from moorline.freshness.sighting import Sighting, unreadable
 from moorline.freshness.verdicts import Status
 from moorline.git.tree import Unreadable
@@ -33,23 +32,12 @@ def _compare_quote(baseline: Baseline, found: Span) -> Sighting:
 
 def _compare_code(baseline: Baseline, found: Span, *, half_typed: bool) -> Sighting:
     if found.raw == baseline.raw or found.fingerprint == baseline.fingerprint:
-        constants = changed_constants(baseline, found.constants, lenient=half_typed)
-        return Sighting(Status.UNCHANGED, found, changed_constants=constants)
+        return Sighting(Status.UNCHANGED, found)
     if not half_typed:
         return Sighting(Status.CHANGED, found)
     if found.has_error and _only_grew(baseline, found):
         return Sighting(Status.UNREADABLE, why=Why(Reason.END_HIDDEN_BY_ERROR))
     return Sighting(Status.CHANGED, found, why=Why(Reason.SYNTAX_ERROR))
-
-
-def changed_constants(baseline: Baseline, constants: Constants, *, lenient: bool) -> tuple[str, ...]:
-    """One that is gone counts as changed, unless `lenient`."""
-    now = dict(constants)
-    return tuple(
-        display(path)
-        for path, fingerprint in baseline.constants
-        if now.get(path, fingerprint if lenient else None) != fingerprint
-    )
 
 
 def _only_grew(baseline: Baseline, span: Span) -> bool:

@@ -8,9 +8,8 @@ from moorline.anchors.names import display
 from moorline.anchors.parse.jobs import Check, Probe
 from moorline.anchors.reasons import Reason, Why
 from moorline.anchors.resolver import Resolver
-from moorline.anchors.span import Constants, Span, Target
 from moorline.base.errors import GitError
-from moorline.freshness.compare import changed_constants, compare
+from moorline.freshness.compare import compare
 from moorline.freshness.request import Request
 from moorline.freshness.sighting import Cited, Sighting, target_of, unreadable
 from moorline.freshness.verdicts import BROKEN, Place, Status
@@ -35,7 +34,7 @@ def look_elsewhere(
         return {cited: sightings[cited]._replace(why=Why(Reason.SEARCH_FAILED, str(error))) for cited in broken}
     followed = {cited: _followed(sightings[cited], place) for cited, place in found.items()}
     corrected = _second_look(followed, broken, request.resolver)
-    return followed | corrected | _with_constants(followed, broken, request.resolver)
+    return followed | corrected
 
 
 def _search(broken: Mapping[Cited, Baseline], request: Request) -> dict[Cited, Relocation]:
@@ -93,31 +92,3 @@ def _second_look(
             if seen.status is Status.UNREADABLE or (seen.status in BROKEN and followed[cited].span):
                 corrected[cited] = seen._replace(why=seen.why and seen.why._replace(file=file))
     return corrected
-
-
-def _with_constants(
-    followed: Mapping[Cited, Sighting], baselines: Mapping[Cited, Baseline], resolver: Resolver
-) -> dict[Cited, Sighting]:
-    """The constants of moved code: in its new file, or else where it left them."""
-    moved = {
-        cited: (cited.baseline.file, sighting.moved_to.file)
-        for cited, sighting in followed.items()
-        if sighting.status is Status.MOVED and sighting.moved_to and baselines[cited].constants
-    }
-    asked: dict[str, set[Target]] = {}
-    for cited, files in moved.items():
-        for file in files:
-            asked.setdefault(file, set()).update(Target(path) for path, _ in baselines[cited].constants)
-    versions = resolver.versions(asked)
-    answers = resolver.spans([(version, asked[version[0]]) for version in versions])
-    constants: dict[str, Constants] = {
-        file: tuple((target.path, span.fingerprint) for target, span in found.items() if isinstance(span, Span))
-        for (file, _), found in zip(versions, answers, strict=True)
-    }
-    noted = {}
-    for cited, (old, new) in moved.items():
-        now = constants.get(old, ()) + constants.get(new, ())
-        noted[cited] = followed[cited]._replace(
-            changed_constants=changed_constants(baselines[cited], now, lenient=True)
-        )
-    return noted

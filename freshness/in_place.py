@@ -41,10 +41,9 @@ def look_in_place(baselines: Mapping[Cited, Baseline | None], resolver: Resolver
 
 
 def _probe(target: Target, group: Mapping[Cited, Baseline]) -> Probe:
-    constants = dict.fromkeys(path for baseline in group.values() for path, _ in baseline.constants)
     raws = {baseline.raw for baseline in group.values()}
     # The fingerprint may be skipped only if the raw hash settles every baseline of this target.
-    return Probe(target, raws.pop() if len(raws) == 1 else None, tuple(constants))
+    return Probe(target, raws.pop() if len(raws) == 1 else None)
 
 
 def _compared(targets: _Targets, reading: FileFindings | Unreadable) -> Iterator[tuple[Cited, Sighting]]:

@@ -1,10 +1,10 @@
 """What a check sees of one baseline."""
 
 from collections.abc import Iterable
-from enum import StrEnum
 from typing import NamedTuple
 
 from moorline.anchors.reasons import Reason, Why
+from moorline.anchors.references.model import DependencyKind as DependencyKind
 from moorline.anchors.resolver import Resolver
 from moorline.anchors.span import Span, Target
 from moorline.freshness.verdicts import Place, Status
@@ -13,14 +13,6 @@ from moorline.graph.model import Baseline
 
 # The first line and the text of each definition.
 Texts = tuple[tuple[int, str], ...]
-
-
-class DependencyKind(StrEnum):
-    CONSTANT = "constant"
-    CALLEE = "callee"
-    TYPE = "type"
-    IMPORT = "import"
-    ENCLOSING = "enclosing"
 
 
 class ChangedDependency(NamedTuple):
@@ -42,7 +34,6 @@ class Sighting(NamedTuple):
     span: Span | None = None
     moved_to: Place | None = None
     why: Why | None = None
-    changed_constants: tuple[str, ...] = ()
     dependencies: tuple[ChangedDependency, ...] = ()
     # False when a spent budget or missing history left some of them unexamined.
     dependencies_known: bool = True
@@ -51,6 +42,15 @@ class Sighting(NamedTuple):
     commit_subject: str | None = None
     # For code that is gone from a file that was itself renamed, the file's name now.
     last_file: str | None = None
+
+    @property
+    def changed_constants(self) -> tuple[str, ...]:
+        """Of code that is the same itself."""
+        if not self.dependencies or self.status is Status.CHANGED:
+            return ()
+        return tuple(
+            sorted({changed.symbol for changed in self.dependencies if changed.kind is DependencyKind.CONSTANT})
+        )
 
 
 class Cited(NamedTuple):

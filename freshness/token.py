@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from moorline.anchors.names import display
 from moorline.anchors.resolver import Resolver
 from moorline.anchors.span import digest
 from moorline.freshness.sighting import Sighting
@@ -29,10 +28,5 @@ def _state(baseline: Baseline, sighting: Sighting, resolver: Resolver) -> str:
         return resolver.file_hash(baseline.file) or "?"
     if sighting.status in BROKEN:
         return ""
-    span = sighting.span
-    if span is None:
-        return baseline.fingerprint
-    state = span.fingerprint if sighting.status is Status.CHANGED else baseline.fingerprint
-    if sighting.changed_constants:
-        state += repr([constant for constant in span.constants if display(constant[0]) in sighting.changed_constants])
-    return state
+    own = sighting.span.fingerprint if sighting.span and sighting.status is Status.CHANGED else baseline.fingerprint
+    return own + "".join(sorted(f" {changed.symbol} {changed.state}" for changed in sighting.dependencies))

@@ -64,10 +64,10 @@ def _taken_again(outdated: list[Cited], request: Request) -> dict[Cited, Baselin
                 continue
             baseline = _refingerprinted(cited.baseline, version, span)
             if cited not in spliced:
-                taken[cited] = replace(baseline, constants=span.constants, errors=reading.errors)
+                taken[cited] = replace(baseline, errors=reading.errors)
             elif _is_just_the_stored_text(span, cited.baseline):
-                # Round a spliced text stands today's code, which proves nothing about constants or errors.
-                taken[cited] = replace(baseline, constants=())
+                # Round a spliced text stands today's code, which proves nothing about errors.
+                taken[cited] = baseline
     return taken
 
 

@@ -142,7 +142,7 @@ class Backend(ABC):
             raise GitError(f"this clone lacks tree {tree}")
         return _TREE_ROWS[len(tree)].findall(data)
 
-    def _listing(self, tree: str) -> dict[str, Entry]:
+    def listing(self, tree: str) -> dict[str, Entry]:
         listing = self._trees.get(tree)
         if listing is None:
             if len(self._trees) >= _CACHED_TREES:
@@ -165,7 +165,7 @@ class Backend(ABC):
                     return OUTSIDE
             elif name.lower() == ".git":
                 return INSIDE_GIT
-            elif here.mode != FOLDER or (entry := self._listing(here.id).get(name)) is None:
+            elif here.mode != FOLDER or (entry := self.listing(here.id).get(name)) is None:
                 return None
             elif entry.mode != LINK:
                 trail.append((name, entry))

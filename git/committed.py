@@ -58,6 +58,17 @@ class CommitTree:
                 paths += [f"{path}/{inner}" for inner in submodule.tree_at(entry.id).paths()]
         return sorted(paths)
 
+    def names(self, folder: str) -> list[str]:
+        try:
+            found = self._backend.locate(self._root_tree, folder)
+            if not isinstance(found, Located):
+                return []
+            if found.entry.mode == SUBMODULE and (submodule := self._repository.submodule(found.path)):
+                return submodule.tree_at(found.entry.id).names(found.rest)
+            return sorted(self._backend.listing(found.entry.id)) if found.entry.mode == FOLDER else []
+        except GitError:
+            return []
+
     def uncommitted(self) -> set[str]:
         return set()
 

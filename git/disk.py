@@ -45,6 +45,14 @@ class Disk:
             target = None
         return {name for name in (plain, target) if name and isinstance(name, str)}
 
+    def listing(self, folder: str) -> list[str]:
+        plain = confine(folder) if folder else ""
+        try:
+            target = self._lead(plain)[0] if plain and isinstance(plain, str) else plain
+            return sorted(os.listdir(self._prefix + target)) if isinstance(target, str) else []
+        except (OSError, ValueError):
+            return []
+
     def stamp(self, path: str) -> str:
         plain = confine(path)
         try:

@@ -39,6 +39,9 @@ class Tree(Protocol):
     def paths(self) -> list[str]:
         """Every file, sorted. In the working tree: tracked or untracked, present, and not ignored."""
 
+    def names(self, folder: str) -> list[str]:
+        """What is directly in a folder, sorted, whether git ignores it or not. Empty if there is no such folder."""
+
     def uncommitted(self) -> set[str]:
         """Files that differ from `commit`: modified, added, deleted, or untracked and not ignored."""
 

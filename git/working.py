@@ -40,6 +40,9 @@ class FolderTree:
     def stamp(self, path: str) -> str:
         return self._disk.stamp(path)
 
+    def names(self, folder: str) -> list[str]:
+        return self._disk.listing(folder)
+
     def paths(self) -> list[str]:
         return list(self._files)
 
@@ -159,6 +162,12 @@ class WorkingTree:
 
     def stamp(self, path: str) -> str:
         return self._disk.stamp(path)
+
+    def names(self, folder: str) -> list[str]:
+        names = self._disk.listing(folder)
+        if self._layout.may_be_sparse() and self.commit:
+            return sorted({*names, *self._repository.tree_at(self.commit).names(folder)})
+        return names
 
     def paths(self) -> list[str]:
         entries = self._index.entries

@@ -11,6 +11,7 @@ from tree_sitter import Node
 
 from moorline.grammars.reader import Reader, Sink
 from moorline.grammars.reader import Role as Role
+from moorline.grammars.references import References
 
 
 class Form(Sink, Protocol):
@@ -80,6 +81,8 @@ class Rules(NamedTuple):
     revision: int = 1
     # The packages, other than the grammar's, whose versions its fingerprints depend on.
     libraries: tuple[str, ...] = ()
+    # How its code names other code. No fingerprint depends on it.
+    references: References = References()
     # The languages that it may pass to `Form.embed`.
     embeds: Collection[str] = ()
     # The folders whose `symbols.scm` apply, if not just the language's own.

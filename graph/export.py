@@ -49,8 +49,8 @@ def identity(record: Record) -> bytes:
 def _without_source(fact: Fact) -> Fact:
     if not isinstance(fact, Verification):
         return fact
-    baselines = tuple(baseline and replace(baseline, text=(), whole=False) for baseline in fact.baselines)
-    return replace(fact, baselines=baselines)
+    baselines = (baseline and replace(baseline, text=(), whole=False, support_texts=()) for baseline in fact.baselines)
+    return replace(fact, baselines=tuple(baselines))
 
 
 def write_export(records: Iterable[Record]) -> bytes:

@@ -108,6 +108,10 @@ class Edge(Stored, frozen=True, tag="edge"):
     metadata: dict[str, Any] = {}
 
 
+# Among a baseline's supports, the cited file itself.
+OWN_FILE = ""
+
+
 class Baseline(Stored, frozen=True):
     """What one anchor cited when it was verified. A directory has only `file` and `directory`."""
 
@@ -129,7 +133,14 @@ class Baseline(Stored, frozen=True):
     end_line: int | None = None
     # How many syntax errors the grammar saw in the file, to tell its misparses from half-typed code.
     errors: int = 0
+    # The fingerprints of the constants that it names in its file. Only baselines without `tracing` have them.
     constants: tuple[tuple[tuple[str, ...], str], ...] = ()
+    # The version of the rules that `supports` were traced by, or 0 if they never were.
+    tracing: int = 0
+    # Each file that the span leans on, its hash, and its dependencies as `freshness/supports.py` writes them.
+    supports: tuple[tuple[str, str, str], ...] = ()
+    # The state, first line and text of short dependencies that git did not have. Never exported.
+    support_texts: tuple[tuple[str, int, str], ...] = ()
     # Uncommitted files that held a copy, which history cannot show. None when that is not known.
     copies: tuple[str, ...] | None = ()
     # One text for each definition. Never exported.
@@ -279,6 +290,12 @@ class Entry(Stored, frozen=True):
         if self.claim.kind not in (Kind.PROBLEM, Kind.TASK, Kind.QUESTION):
             return None
         return not any(map(is_live, self.answered_by))
+
+    @property
+    def supporting_files(self) -> set[str]:
+        """The other files that its cited code leaned on, as far as its baselines say."""
+        baselines = (baseline for found in self.verifications for baseline in found.baselines if baseline)
+        return {file for baseline in baselines for file, _, _ in baseline.supports} - {OWN_FILE}
 
     def targets(self, kind: EdgeKind) -> list[str]:
         return [edge.target for edge in self.edges if edge.kind is kind]

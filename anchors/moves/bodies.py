@@ -66,7 +66,7 @@ class Bodies(NamedTuple):
             assert isinstance(span, Span)
             words = _words_of(span)
             if any(_has(words, clue) for clue in self.clues):
-                found.append(document.described(span, constants=False)._replace(texts=()))
+                found.append(document.described(span)._replace(texts=()))
         return [span for span in found if span.body in self.bodies]
 
 

@@ -3,13 +3,14 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from moorline.anchors.names import SymbolPath
-from moorline.anchors.span import IN_CODE, Absent, Constants, Span, Target, digest
+from moorline.anchors.references.model import Followed, Question
+from moorline.anchors.span import IN_CODE, Absent, Span, Target, digest
 from moorline.base.text import decode
 from moorline.grammars.detect import detect
 
 if TYPE_CHECKING:
     from moorline.anchors.parse.syntax import Syntax
+    from moorline.anchors.references.definitions import Definitions
 
 
 class Document:
@@ -71,7 +72,7 @@ class Document:
         syntax = self.syntax if span.target.quote is None else None
         return span._replace(fingerprint=syntax.fingerprint(span.target.path) if syntax else span.raw)
 
-    def described(self, span: Span, *, constants: bool) -> Span:
+    def described(self, span: Span) -> Span:
         """The span with all that a baseline keeps."""
         path = span.target.path
         if not path or self.syntax is None:
@@ -79,17 +80,23 @@ class Document:
         from moorline.anchors.parse.syntax import body_hash
 
         tokens = self.syntax.tokens(path)
-        return span._replace(
-            fingerprint=self.syntax.fingerprint(path, tokens),
-            body=body_hash(path, tokens),
-            constants=self.syntax.constants(path, tokens) if constants else (),
-        )
+        return span._replace(fingerprint=self.syntax.fingerprint(path, tokens), body=body_hash(path, tokens))
 
-    def fingerprints(self, paths: tuple[SymbolPath, ...]) -> Constants:
-        """Those of the paths that exist."""
-        if not paths or (syntax := self.syntax) is None:
-            return ()
-        return tuple((path, syntax.fingerprint(path)) for path in paths if path in syntax.symbols)
+    def follow(self, question: Question) -> Followed:
+        if self._definitions is None:
+            return Followed(has_name=True)
+        from moorline.anchors.references.lookup import answer
+
+        return answer(self._definitions, question)
+
+    @cached_property
+    def _definitions(self) -> "Definitions | None":
+        """None for data and prose, which lean on nothing."""
+        if self.syntax is None or not self.syntax.rules.references.is_code:
+            return None
+        from moorline.anchors.references.definitions import Definitions
+
+        return Definitions(self.file, self.syntax)
 
     def _locate_quote(self, target: Target, quote: str) -> Span | Absent:
         from moorline.anchors.quotes import find_quote

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from moorline.anchors.names import SymbolPath
 from moorline.anchors.parse.document import Document
+from moorline.anchors.references.model import Followed, Question, Uses
 from moorline.anchors.span import Absent, Span, Target
 from moorline.base import limits
 from moorline.git.tree import Unreadable
@@ -27,13 +28,14 @@ class FileFindings(NamedTuple):
     findings: list[Finding]
     errors: int
     hashes: int
+    # What each symbol that was found leans on, if that was asked.
+    uses: tuple[tuple[Uses, Followed], ...] = ()
 
 
 class Probe(NamedTuple):
     target: Target
     # A raw hash whose fingerprint the asker already knows.
     known: str | None = None
-    constants: tuple[SymbolPath, ...] = ()
 
 
 class Check(NamedTuple):
@@ -56,13 +58,15 @@ class Check(NamedTuple):
             if isinstance(located, Absent):
                 return located
             found = located._replace(texts=()) if located.raw == probe.known else document.fingerprinted(located)
-        return found._replace(constants=document.fingerprints(probe.constants)) if probe.constants else found
+        return found
 
 
 class Capture(NamedTuple):
     """Describe targets in full. A string is a symbol's name as written."""
 
     wanted: tuple[Target | str, ...]
+    # Also take the first step of tracing them, which saves parsing the file again for it.
+    traced: bool = False
 
     @property
     def parses(self) -> bool:
@@ -70,7 +74,10 @@ class Capture(NamedTuple):
 
     def run(self, document: Document) -> FileFindings:
         findings = [_guarded(self._find, document, each) for each in self.wanted]
-        return FileFindings(findings, document.errors, sum(isinstance(found, Span) for found in findings))
+        spans = [found for found in findings if isinstance(found, Span)]
+        questions = tuple(Uses(span.target.path) for span in spans if self.traced and span.target.quote is None)
+        uses = zip(questions, Follow(questions).run(document), strict=True)
+        return FileFindings(findings, document.errors, len(spans), tuple(uses))
 
     @staticmethod
     def _find(document: Document, wanted: Target | str) -> Finding:
@@ -82,7 +89,20 @@ class Capture(NamedTuple):
                 return Absent(document.syntax.names.explain(wanted, document.file) + _error_note(document))
             wanted = Target(paths[0])
         found = document.locate(wanted)
-        return found if isinstance(found, Absent) else document.described(found, constants=True)
+        return found if isinstance(found, Absent) else document.described(found)
+
+
+class Follow(NamedTuple):
+    """Where names lead within the file."""
+
+    questions: tuple[Question, ...]
+
+    @property
+    def parses(self) -> bool:
+        return True
+
+    def run(self, document: Document) -> list[Followed]:
+        return [document.follow(question) for question in self.questions]
 
 
 class Survey(NamedTuple):

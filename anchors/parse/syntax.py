@@ -10,12 +10,11 @@ from typing import TypeVar
 from moorline.anchors.names import Names, SymbolPath
 from moorline.anchors.parse import canonical
 from moorline.anchors.parse.tree import TreeReader
-from moorline.anchors.span import Constants, digest
+from moorline.anchors.span import digest
 from moorline.grammars import load
 from moorline.grammars.reader import Reader, Role
 from moorline.grammars.shared.places import line_starts
 
-_MOST_CONSTANTS = 32
 _VISIBLE = re.compile(rb"\S")
 _Writer = TypeVar("_Writer", bound=canonical.Writer)
 
@@ -111,28 +110,9 @@ class Syntax:
         pairs = [f"{form}{context};" for form, context in zip(forms, contexts, strict=True)]
         return "".join(sorted(pairs) if self.rules.unordered else pairs).encode()
 
-    def constants(self, path: SymbolPath, tokens: list[bytes]) -> Constants:
-        """The fingerprints of the values, defined elsewhere in the file, that the symbol names."""
-        words = set(tokens)
-        named = [
-            value
-            for word in sorted(words & self._values.keys())
-            for value in self._values[word]
-            if value[: len(path)] != path and _is_in_reach(value, path, words, alone=len(self._values[word]) == 1)
-        ]
-        return tuple((value, self.fingerprint(value)) for value in named[:_MOST_CONSTANTS])
-
     @cached_property
     def _line_starts(self) -> list[int]:
         return line_starts(self.source)
-
-    @cached_property
-    def _values(self) -> dict[bytes, list[SymbolPath]]:
-        values: dict[bytes, list[SymbolPath]] = {}
-        for path, role in self.symbols.items():
-            if role is Role.VALUE:
-                values.setdefault(path[-1].encode(), []).append(path)
-        return values
 
     def _contexts_of(self, path: SymbolPath) -> list[str]:
         """A hash for each definition, empty if it has no context."""
@@ -185,11 +165,3 @@ def body_hash(path: SymbolPath, tokens: list[bytes]) -> str:
 
 def _hashed(writer: canonical.Writer) -> str:
     return digest(canonical.SEPARATOR.join(writer.tokens))
-
-
-def _is_in_reach(value: SymbolPath, user: SymbolPath, words: set[bytes], *, alone: bool) -> bool:
-    container = value[:-1]
-    if user[: len(container)] == container or container[-1].encode() in words:
-        return True
-    # As in C, where an enumerator is used without its enum's name.
-    return alone and value[-1].isupper()

@@ -1,4 +1,7 @@
+import re
+
 from moorline.grammars.bash import repairs, symbols, words
+from moorline.grammars.references import References
 from moorline.grammars.rules import Rules
 
 _LISTS = [
@@ -50,4 +53,5 @@ RULES = Rules(
     outline=symbols.outline,
     extent=symbols.extent,
     context=symbols.context,
+    references=References(word=re.compile(rb"[A-Za-z_][\w:.-]*"), accessors=(), selves=(), supers=()),
 )

@@ -7,6 +7,7 @@ fingerprints rest on tokens and brackets, and the grammar only locates the error
 from functools import partial
 
 from moorline.grammars.c.reader import SourceFile
+from moorline.grammars.c.references import REFERENCES
 from moorline.grammars.rules import Rules
 
-RULES = Rules(grammar="c", reader=partial(SourceFile, language="c"), unordered=True)
+RULES = Rules(grammar="c", reader=partial(SourceFile, language="c"), unordered=True, references=REFERENCES)

@@ -1,6 +1,7 @@
 import re
 
 from moorline.grammars.go import declarations, forms, values
+from moorline.grammars.go.references import REFERENCES
 from moorline.grammars.rules import Rules
 from moorline.grammars.shared import spellings
 
@@ -44,4 +45,5 @@ RULES = Rules(
     extent=declarations.extent,
     context=declarations.context,
     spellings=(spellings.replacing(r"\(\*?(\w+)(?:\[.*\])?\)", r"\1"), spellings.without_package),
+    references=REFERENCES,
 )

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from moorline.grammars.hcl import expressions, templates
+from moorline.grammars.hcl.references import REFERENCES
 from moorline.grammars.rules import Definition, Form, Role, Rules
 from moorline.grammars.shared import spellings
 from moorline.grammars.shared.literals import number
@@ -68,4 +69,5 @@ RULES = Rules(
     errors_matter=True,
     outline=_outline,
     spellings=(spellings.replacing(r"^var\.", "variable."), spellings.replacing(r"^local\.", "locals.")),
+    references=REFERENCES,
 )

@@ -1,6 +1,7 @@
 from functools import partial
 
 from moorline.grammars.html import flow, tags
+from moorline.grammars.references import NOT_CODE
 from moorline.grammars.rules import Rewrite, Rules
 
 
@@ -14,4 +15,5 @@ RULES = Rules(
     # The grammar rejects a bare ampersand, which pages are full of.
     prepare=lambda source: source.replace(b"&", b"_"),
     rewrite=writers(flow.Dialect(blocks=(b"script", b"style", b"noscript", b"template"))),
+    references=NOT_CODE,
 )

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from moorline.grammars.java.references import REFERENCES
 from moorline.grammars.rules import Definition, Form, Rules
 from moorline.grammars.shared import literals, spellings
 from moorline.grammars.shared.curly import parts, strings
@@ -80,4 +81,5 @@ RULES = Rules(
     outline=_outline,
     unordered=True,
     spellings=(spellings.without_package, spellings.without_type_arguments),
+    references=REFERENCES,
 )

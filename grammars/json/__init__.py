@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from moorline.grammars.references import NOT_CODE
 from moorline.grammars.rules import Definition, Rules
 from moorline.grammars.shared import literals
 
@@ -43,4 +44,5 @@ RULES = Rules(
     errors_matter=True,
     prepare=_prepare,
     outline=_keys,
+    references=NOT_CODE,
 )

@@ -1,4 +1,5 @@
 from moorline.grammars.lua import expressions, symbols
+from moorline.grammars.references import References
 from moorline.grammars.rules import Rules
 from moorline.grammars.shared import spellings
 from moorline.grammars.shared.literals import number
@@ -14,4 +15,5 @@ RULES = Rules(
     outline=symbols.outline,
     extent=symbols.extent,
     spellings=(spellings.replacing(":", "."),),
+    references=References(accessors=(b".",), member_nodes=("method_index_expression",), implicit_self=False),
 )

@@ -1,4 +1,5 @@
 from moorline.grammars.markdown import fences, prose, sections
+from moorline.grammars.references import NOT_CODE
 from moorline.grammars.rules import Rules
 
 _BLOCKS = (
@@ -22,4 +23,5 @@ RULES = Rules(
     outline=sections.definitions,
     extent=sections.extent,
     context=sections.link_context,
+    references=NOT_CODE,
 )

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from moorline.grammars.php import strings, syntax
+from moorline.grammars.references import References
 from moorline.grammars.rules import Definition, Rules
 from moorline.grammars.shared import spellings
 from moorline.grammars.shared.literals import number
@@ -66,4 +67,5 @@ RULES = Rules(
     errors_matter=True,
     outline=_outline,
     spellings=(spellings.replacing(r"^\\"), spellings.replacing(r"\\|->", "."), spellings.without_package),
+    references=References(selves=("this", "self", "static"), supers=("parent",), implicit_self=False),
 )

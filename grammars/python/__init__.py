@@ -1,4 +1,5 @@
 from moorline.grammars.python import continuations, expressions, names, operators, statements, surroundings, values
+from moorline.grammars.python.references import REFERENCES
 from moorline.grammars.rules import Rules
 
 _SKELETAL = """
@@ -45,4 +46,5 @@ RULES = Rules(
     outline=names.outline,
     extent=names.extent,
     context=surroundings.context,
+    references=REFERENCES,
 )

@@ -1,5 +1,6 @@
 from moorline.grammars.rules import Rules
 from moorline.grammars.rust import blocks, forms, imports, items, macros, values
+from moorline.grammars.rust.references import REFERENCES
 from moorline.grammars.shared import literals, spellings
 
 _LISTS = (
@@ -58,4 +59,5 @@ RULES = Rules(
     context=items.context,
     unordered=True,
     spellings=(spellings.without_type_arguments, spellings.replacing("!$")),
+    references=REFERENCES,
 )

@@ -1,3 +1,4 @@
+from moorline.grammars.references import NOT_CODE
 from moorline.grammars.rules import Rules
 from moorline.grammars.toml import keys, values
 
@@ -9,4 +10,5 @@ RULES = Rules(
     errors_matter=True,
     outline=keys.outline,
     context=keys.element,
+    references=NOT_CODE,
 )

@@ -1,3 +1,4 @@
+from moorline.grammars.references import NOT_CODE
 from moorline.grammars.rules import Rewrite, Rules
 from moorline.grammars.yaml import aliases, nodes, templates
 
@@ -20,4 +21,5 @@ RULES = Rules(
     repair=templates.repair,
     outline=nodes.keys,
     context=aliases.context,
+    references=NOT_CODE,
 )

@@ -97,6 +97,10 @@ class Snapshot:
             rows.update(self.find("files", key_of(cited)))
         return sorted(self.at(sorted(rows)), key=_by_position)
 
+    def leaning_on(self, file: str) -> list[Entry]:
+        """Live claims that cite code in another file, which leans on something in this one."""
+        return sorted(self.at(self.find("supports", key_of(file))), key=_by_position)
+
     def files(self) -> set[str]:
         found: set[str] = set()
         for base, segment in zip(self.bases, self.segments, strict=False):

@@ -42,6 +42,7 @@ def write_segment(path: Path, entries: Sequence[Entry], vectors: Vectors, hides:
         **_index("texts", records["key"][embedded], np.flatnonzero(embedded))[0],
         **_table("links", map(_link_keys, entries)),
         **_citations(entries),
+        **_table("supports", map(_support_keys, entries)),
         **_terms(entries),
         "sketches": _sketches(entries),
     }
@@ -63,6 +64,10 @@ def _entries(entries: Sequence[Entry]) -> Sections:
 
 def _link_keys(entry: Entry) -> set[int]:
     return {key_of(edge.target) for edge in entry.edges if edge.kind in _RANKED_EDGES and entry.is_live}
+
+
+def _support_keys(entry: Entry) -> set[int]:
+    return set(map(key_of, entry.supporting_files)) if entry.is_live else set()
 
 
 def _citations(entries: Sequence[Entry]) -> Sections:

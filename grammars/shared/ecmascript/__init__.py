@@ -13,6 +13,7 @@ from moorline.grammars.shared.ecmascript import (
     values,
 )
 from moorline.grammars.shared.ecmascript.expressions import keyed
+from moorline.grammars.shared.ecmascript.references import REFERENCES
 
 _ENDED = (
     "lexical_declaration variable_declaration import_statement export_statement break_statement continue_statement"
@@ -68,4 +69,5 @@ SHARED = Rules(
     extent=extents.extent,
     context=extents.context,
     unordered=True,
+    references=REFERENCES,
 )

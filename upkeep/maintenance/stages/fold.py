@@ -86,9 +86,9 @@ def _footing(entry: Entry, judgement: Judgement) -> Hashable:
             baseline.path if baseline else anchor.symbol,
             anchor.quote,
             baseline is None,
-            anchor.changed_constants,
+            frozenset((changed.symbol, changed.state) for changed in sighting.dependencies),
         )
-        for anchor, baseline in zip(verdict.anchors, baselines, strict=True)
+        for anchor, baseline, sighting in zip(verdict.anchors, baselines, judgement.sightings, strict=True)
     )
     return claim.kind, claim.truth, claim.durability or Durability.STABLE, verdict.basis, places
 

@@ -47,11 +47,11 @@ def _repointed(run: Run) -> Iterator[Change]:
 
 
 def _has_only_moved(judgement: Judgement) -> bool:
-    """A new baseline would take in changed constants, and so hide the note about them."""
+    """A new baseline would take in changed dependencies, and so hide them."""
     anchors = judgement.verdict.anchors
     return (
         any(anchor.status is Status.MOVED for anchor in anchors)
-        and not any(anchor.changed_constants for anchor in anchors)
+        and all(sighting.dependencies_known and not sighting.dependencies for sighting in judgement.sightings)
         and not is_failing(judgement.verdict)
     )
 
@@ -61,5 +61,4 @@ def _vouches_for_no_more(old: Baseline | None, new: Baseline | None, seen: Sight
         return old is new
     # The span's fingerprint stands in for that of a baseline from an earlier scheme.
     same = new.fingerprint == old.fingerprint or (seen.span is not None and new.fingerprint == seen.span.fingerprint)
-    constants_may_be_hidden = new.errors > old.errors and not dict(old.constants).keys() <= dict(new.constants).keys()
-    return same and new.directory == old.directory and not constants_may_be_hidden
+    return same and new.directory == old.directory

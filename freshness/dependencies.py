@@ -1,0 +1,125 @@
+"""The pass that finds which of the things that cited code leans on have changed.
+
+This file settles what file hashes can, and imports no parser. `leanings.py` examines the rest.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from moorline.anchors.references.model import TRACING
+from moorline.anchors.span import PLAIN
+from moorline.base.errors import GitError
+from moorline.freshness.request import Request
+from moorline.freshness.sighting import Cited, Sighting, holds
+from moorline.freshness.subject import Case
+from moorline.freshness.verdicts import Status
+from moorline.grammars.detect import detect
+from moorline.graph.model import Baseline, Verification
+
+_FOUND = frozenset({Status.UNCHANGED, Status.MOVED, Status.CHANGED})
+
+
+class Leaner(NamedTuple):
+    """A baseline, and what has become of its code."""
+
+    cited: Cited
+    file: str
+    is_changed: bool
+
+
+def add_dependencies(cases: list[Case], request: Request) -> list[Case]:
+    screen = _Screen(request)
+    doubtful = {at: leaners for at, case in enumerate(cases) if (leaners := screen.doubtful(case, case.verification))}
+    if not doubtful:
+        return cases
+    from moorline.freshness.leanings import Examination
+
+    examination = Examination(request)
+    examination.examine(leaner for leaners in doubtful.values() for leaner in leaners.values())
+    updated = list(cases)
+    alternatives = []
+    for at, leaners in doubtful.items():
+        sightings = list(cases[at].sightings)
+        for position, leaner in leaners.items():
+            changed, is_known = examination.outcomes[leaner]
+            sightings[position] = sightings[position]._replace(dependencies=changed, dependencies_known=is_known)
+        updated[at] = cases[at]._replace(sightings=sightings)
+        if holds(sightings) and any(sighting.dependencies for sighting in sightings):
+            alternatives += [(at, screen.doubtful(cases[at], other)) for other in _of_the_same_code(cases[at])]
+
+    # A claim that was verified on two branches holds on both, as it does for its anchors.
+    examination.examine(leaner for _, leaners in alternatives for leaner in leaners.values())
+    for at, leaners in alternatives:
+        if all(examination.outcomes[leaner] == ((), True) for leaner in leaners.values()):
+            updated[at] = cases[at]
+    return updated
+
+
+def _of_the_same_code(case: Case) -> Iterator[Verification]:
+    assert case.verification
+    fingerprints = [baseline and baseline.fingerprint for baseline in case.verification.baselines]
+    for other in case.subject.verifications:
+        theirs = [baseline and baseline.fingerprint for baseline in other.baselines]
+        # One from before tracing may know nothing of the other files, and so seem to hold.
+        is_traced = all(baseline.tracing or not baseline.path for baseline in other.baselines if baseline)
+        if other is not case.verification and theirs == fingerprints and is_traced:
+            yield other
+
+
+class _Screen:
+    """Tells, without a parser, which baselines can have no changed dependency."""
+
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._resolver = request.resolver
+        self._changed_languages = cache(self._languages_changed_since)
+        self._uncommitted = cache(request.resolver.tree.uncommitted)
+
+    def doubtful(self, case: Case, verification: Verification | None) -> dict[int, Leaner]:
+        """The others, by their position. The verification is the case's own, or another of the same code."""
+        if verification is None or case.verification is None:
+            return {}
+        leaners = {}
+        for at, (baseline, sighting) in enumerate(zip(verification.baselines, case.sightings, strict=True)):
+            judged = case.verification.baselines[at]
+            if baseline is None or judged is None or baseline.quote is not None or sighting.status not in _FOUND:
+                continue
+            file = _file_now(judged, sighting)
+            if file != baseline.file or not self._is_untouched(baseline, verification.commit):
+                leaners[at] = Leaner(Cited(baseline, verification.commit), file, sighting.status is Status.CHANGED)
+        return leaners
+
+    def _is_untouched(self, baseline: Baseline, commit: str | None) -> bool:
+        file_hash = self._resolver.file_hash
+        if file_hash(baseline.file) != baseline.file_hash:
+            return False
+        if baseline.tracing == TRACING:
+            return all(not file or file_hash(file) == stored for file, stored, _ in baseline.supports)
+        language = baseline.grammar.partition("@")[0]
+        if commit is None or language == PLAIN:
+            return True
+        # It does not say which files it leans on, so any that it could import may be one.
+        return not any(_can_import(language, other) for other in self._changed_languages(commit))
+
+    def _languages_changed_since(self, commit: str) -> set[str]:
+        history, tip = self._request.repository.history(), self._resolver.tree.commit
+        try:
+            if history is None or tip is None or history.commit(commit) is None:
+                return set()
+            files = self._uncommitted() | {change.old for change in history.changes(commit, tip) if change.old}
+        except GitError:
+            return set()
+        return {language for file in files if (language := detect(file))}
+
+
+@cache
+def _can_import(language: str, other: str) -> bool:
+    from moorline.grammars import load
+
+    modules = load.rules(language).references.modules
+    return modules is not None and modules is load.rules(other).references.modules
+
+
+def _file_now(baseline: Baseline, sighting: Sighting) -> str:
+    return sighting.moved_to.file if sighting.moved_to else baseline.file

@@ -1,0 +1,134 @@
+"""Compares what each baseline's code leaned on with what it leans on now."""
+
+from collections.abc import Iterable, Iterator
+from posixpath import dirname, join
+from typing import NamedTuple
+
+from moorline.anchors.references.files import TreeFiles, modules_of
+from moorline.anchors.references.matching import is_same, match
+from moorline.anchors.references.model import Dependency, DependencyKind, Followed, Named, Uses
+from moorline.anchors.references.tracer import Step, Trace, Tracer
+from moorline.freshness.dependencies import Leaner
+from moorline.freshness.earlier import Earlier, Leaned
+from moorline.freshness.request import Request
+from moorline.freshness.sighting import ChangedDependency, Texts
+from moorline.grammars.detect import detect
+
+_GONE = "gone"
+
+
+class Outcome(NamedTuple):
+    changed: tuple[ChangedDependency, ...]
+    is_known: bool
+
+
+class _Comparison:
+    """Of one baseline, as it is worked out."""
+
+    def __init__(self, leaner: Leaner, then: Leaned, now: Trace) -> None:
+        self.leaner = leaner
+        self.then = then
+        self.is_known = then.is_complete and now.is_complete
+        # Each as it was and as it is. An old one without a state is new, and None is gone.
+        self.changes: list[tuple[Dependency, Dependency | None]] = []
+        # Those that the span no longer reaches, which may have gone, or only gone out of sight.
+        self.lost: list[Dependency] = []
+
+        changed, lost, gained = match(then.dependencies, now.dependencies)
+        rerouted, lost, _ = match(lost, now.passed)
+        self.changes += [*changed, *rerouted]
+        if then.is_complete:
+            self.changes += [(self._nothing_for(new), new) for new in gained if self._is_news(new)]
+        for old in lost if now.is_complete else ():
+            if old.kind is DependencyKind.ENCLOSING:
+                self.changes.append((old, None))
+            elif old.name in now.names or not leaner.is_changed:
+                self.lost.append(old)
+
+    def _is_news(self, gained: Dependency) -> bool:
+        """Changed code brings in new names, which its own diff shows."""
+        if gained.kind is DependencyKind.IMPORT:
+            return not gained.is_local and not self.leaner.is_changed
+        return gained.kind is DependencyKind.ENCLOSING
+
+    def _nothing_for(self, new: Dependency) -> Dependency:
+        file = self.leaner.cited.baseline.file if new.file == self.leaner.file else new.file
+        return Dependency(file, new.kind, new.symbol, state="")
+
+
+class Examination:
+    def __init__(self, request: Request) -> None:
+        self.outcomes: dict[Leaner, Outcome] = {}
+        self._resolver = request.resolver
+        self._files = TreeFiles(request.resolver.tree, request.resolver.read)
+        self._tracer = Tracer(request.resolver, request.new_budget())
+        self._earlier = Earlier(request, self._tracer)
+
+    def examine(self, leaners: Iterable[Leaner]) -> None:
+        wanted = []
+        for leaner in dict.fromkeys(leaners):
+            if self._files.is_code(leaner.file):
+                wanted.append(leaner)
+            else:
+                self.outcomes[leaner] = Outcome((), True)
+        # Today's code first, as the parser may still have the cited files.
+        traces = self._tracer.trace(self._files, [(leaner.file, Uses(leaner.cited.baseline.path)) for leaner in wanted])
+        leaned = self._earlier.leaned(leaner.cited for leaner in wanted)
+        comparisons = [
+            _Comparison(leaner, leaned[leaner.cited], trace) for leaner, trace in zip(wanted, traces, strict=True)
+        ]
+        self._look_for_lost(comparisons)
+        self._conclude(comparisons)
+
+    def _look_for_lost(self, comparisons: list[_Comparison]) -> None:
+        searches = [
+            (comparison, old, list(self._where_to_look(comparison.leaner, old)))
+            for comparison in comparisons
+            for old in comparison.lost
+        ]
+        answers = self._tracer.ask(self._files, (step for _, _, steps in searches for step in steps))
+        for comparison, old, steps in searches:
+            replies = [answers.get(step, Followed(has_errors=True)) for step in steps]
+            is_import = old.kind is DependencyKind.IMPORT
+            found = [
+                new for reply in replies for new in reply.found if is_import == (new.kind is DependencyKind.IMPORT)
+            ]
+            if any(is_same(old, new) for new in found):
+                continue
+            if not found and replies[0].has_errors:
+                # A syntax error may hide it.
+                comparison.is_known = False
+            else:
+                comparison.changes.append((old, found[0] if found else None))
+
+    def _where_to_look(self, leaner: Leaner, lost: Dependency) -> Iterator[Step]:
+        """Where it was and, in a language whose imports are not followed, in the files beside that."""
+        yield lost.file, Named(lost.symbol)
+        if self._files.once(modules_of, leaner.file):
+            return
+        for folder in dict.fromkeys((dirname(lost.file), dirname(leaner.file))):
+            for file in (join(folder, name) for name in self._files.names(folder)):
+                if file != lost.file and detect(file) == detect(lost.file) and lost.name in self._files.text(file):
+                    yield file, Named(lost.symbol)
+
+    def _conclude(self, comparisons: list[_Comparison]) -> None:
+        stored = [
+            (comparison.leaner.cited, old)
+            for comparison in comparisons
+            for old, _ in comparison.changes
+            if not old.regions
+        ]
+        fetched = iter(self._earlier.texts(stored))
+        for comparison in comparisons:
+            changed = []
+            for old, new in comparison.changes:
+                files = comparison.then.files
+                before = files.texts(old.file, old.regions) if files and old.regions else next(fetched)
+                changed.append(self._changed(old, before, new))
+            self.outcomes[comparison.leaner] = Outcome(tuple(changed), comparison.is_known)
+
+    def _changed(self, old: Dependency, before: Texts, new: Dependency | None) -> ChangedDependency:
+        if new is None:
+            return ChangedDependency(old.file, old.symbol, old.kind, before, (), _GONE)
+        after = self._files.texts(new.file, new.regions)
+        return ChangedDependency(new.file, new.symbol, new.kind, before, after, new.state)
