@@ -14,7 +14,7 @@ import xxhash
 from moorline.base.errors import StoreError
 from moorline.graph.model import Entry
 
-FORMAT = 4
+FORMAT = 5
 SUFFIX = ".segment"
 # The format, the length of the body and its checksum.
 _SEAL = struct.Struct("<IIQ")
@@ -55,12 +55,12 @@ def seal(body: bytes) -> bytes:
     return _SEAL.pack(FORMAT, len(body), xxhash.xxh3_64_intdigest(body)) + body
 
 
-def unseal(data: bytes | memoryview, path: Path) -> bytes:
+def unseal(data: bytes | memoryview, path: Path, *, any_format: bool = False) -> bytes:
     """The sealed body at the start of `data`."""
     if len(data) >= _SEAL.size:
         version, length, checksum = _SEAL.unpack_from(data)
         body = bytes(data[_SEAL.size : _SEAL.size + length])
-        if version == FORMAT and xxhash.xxh3_64_intdigest(body) == checksum:
+        if (any_format or version == FORMAT) and xxhash.xxh3_64_intdigest(body) == checksum:
             return body
     raise SnapshotDamaged(f"{path} is corrupt or of another snapshot format")
 
@@ -95,7 +95,8 @@ class Segment:
                 raise SnapshotDamaged(f"{path} is empty")
             self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         self._data = memoryview(self._map)
-        body = unseal(self._data, path)
+        # The manifest vouches for the format. The vectors of any other are still worth salvaging.
+        body = unseal(self._data, path, any_format=True)
         header = msgspec.msgpack.decode(body, type=Header)
         self.rows, self.width, self._sections = header.rows, header.width, header.sections
         self.model_id = header.model_id

@@ -170,6 +170,11 @@ def test_another_format_is_refused(build, folder, monkeypatch):
         Snapshot.open(folder)
 
 
+def test_the_vectors_of_another_format_are_kept(snapshot, folder, monkeypatch):
+    monkeypatch.setattr(segment, "FORMAT", segment.FORMAT + 1)
+    assert rebuild(folder, shop(), stamp="").missing_vectors == 0
+
+
 def test_a_copy_opens_and_a_replaced_snapshot_still_verifies(snapshot, folder, tmp_path):
     assert Snapshot.open(shutil.copytree(folder, tmp_path / "copy")).claims() == snapshot.claims()
     rebuild(folder, [], stamp="")
