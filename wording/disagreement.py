@@ -5,6 +5,7 @@ from itertools import chain, pairwise
 
 from moorline.wording import lexicon
 from moorline.wording.lexicon import CHOICES, SENSES
+from moorline.wording.order import in_same_order
 from moorline.wording.phrasing import Wording, written_in
 from moorline.wording.terms import STOP_WORDS, stem
 
@@ -42,7 +43,7 @@ def disagree(one: Wording, other: Wording) -> bool:
         return True
     if _swapped(one.tokens, other.tokens) or _tied_apart(one, other):
         return True
-    return _recast(one, other) or _respelled(one, other)
+    return _recast(one, other) or _respelled(one, other) or not in_same_order(one, other)
 
 
 def unshared(one: Wording, other: Wording) -> tuple[set[str], set[str]]:

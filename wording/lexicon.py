@@ -16,7 +16,7 @@ NEGATIONS = _words(
     nicht kein keine nie pas jamais sans nunca nao sin sem niet geen не нет 不 没 无 未 非"""
 )
 RESTRICTIONS = frozenset(map(stem, ["only", "except", "some", "too", "whether"]))
-# Words that weaken or undo a statement, so that even a long one cannot gain or lose them.
+# Words that weaken, undo, count or order a statement, so that even a long one cannot gain or lose them.
 QUALIFIERS = frozenset(
     map(
         stem,
@@ -24,7 +24,8 @@ QUALIFIERS = frozenset(
         few partly partially maybe perhaps probably possibly likely unlikely supposedly allegedly apparently seem
         formerly previously originally initially temporarily eventually soon fail stop cease quit refuse avoid forget
         neglect pretend try attempt plan intend hope want lack unable skip ignore prevent deprecated wrongly
-        incorrectly mistakenly accidentally"""),
+        incorrectly mistakenly accidentally half double triple several before after until first last finally reverse
+        backwards opposite"""),
     )
 )
 # Words that a restatement may add or drop freely.
@@ -55,6 +56,12 @@ QUESTION_OPENERS = _words("is are was were does did has can could should will wo
 PHRASES = {"as well as": "and", "along with": "and", "alongside": "and", "in order to": "to", "up to": "to"}
 FORMS_OF_BE = _words("is are was were be been being get")
 PREPOSITIONS = _words("by in on at to into onto from with as for than")
+# A phrase that starts with one of these says the same at either end of its sentence.
+PHRASE_OPENERS = (
+    PREPOSITIONS
+    | _words("if when while because not")
+    | frozenset(map(stem, _words("since before after until during every each")))
+)
 # Small words that tie a clause, or a noun, to the rest of a claim. Those of one row can stand in for each other.
 CLAUSE_TIES = {word: row[0] for row in _rows(f"if when; while; because {stem('since')}") for word in row}
 NOUN_TIES = {word: row[0] for row in _rows("in into on onto at to; from; by with via; for") for word in row}

@@ -6,6 +6,7 @@ All that is slow happens before the writer's lock is taken. Under it, only what 
 import os
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, BinaryIO, NamedTuple
 
 from moorline.anchors.resolver import Resolver
@@ -15,11 +16,15 @@ from moorline.base.reading import parse_json, read_text
 from moorline.base.settings import Settings
 from moorline.base.text import plural
 from moorline.freshness.capture import Captured, Wanted, capture
+from moorline.freshness.check import check
+from moorline.freshness.subject import Subject
+from moorline.freshness.verdicts import is_failing
 from moorline.git.tree import Tree
 from moorline.graph.fields import Fields
-from moorline.graph.model import Claim, Fact, Truth, Verification, type_of
+from moorline.graph.model import Claim, Entry, Fact, Truth, Verification, type_of
 from moorline.graph.proposal import Proposal, ProposedItem, read_proposal
 from moorline.graph.validation import additions
+from moorline.memory.judge import request_for
 from moorline.memory.workspace import Workspace
 from moorline.memory.write.commit import writing
 from moorline.memory.write.matching import Matches, match
@@ -65,7 +70,9 @@ def _apply(workspace: Workspace, snapshot: Snapshot, document: object, options: 
     embedder = _embedder(workspace, settings, options, warnings) if new.items else None
     snapshot = workspace.with_vectors(snapshot, embedder)
     vectors = workspace.vectors((proposed.item for proposed in new.items), snapshot, embedder)
-    matches = match(snapshot, new, verifications, vectors, skip_duplicates=options.skip_duplicates)
+    failing = partial(_failing, workspace, settings, options.at)
+    matched = partial(match, skip_duplicates=options.skip_duplicates, failing=failing)
+    matches = matched(snapshot, new, verifications, vectors)
     if options.dry_run or not (matches.items or matches.edges or options.also):
         return _report(None, proposal, matches, warnings)
 
@@ -73,11 +80,19 @@ def _apply(workspace: Workspace, snapshot: Snapshot, document: object, options: 
         if write.snapshot.stamp != snapshot.stamp:
             new = additions(proposal, write.snapshot, fields)
             fields.raise_problems()
-            matches = match(write.snapshot, new, verifications, vectors, skip_duplicates=options.skip_duplicates)
+            matches = matched(write.snapshot, new, verifications, vectors)
         batch = write.batch(batch_id, proposal.title, proposal.summary)
         further = options.also(write.snapshot) if options.also else ()
         stored_as = write.commit([*_facts(matches, verifications), *further], batch, vectors)
     return _report(stored_as, proposal, matches, warnings)
+
+
+def _failing(workspace: Workspace, settings: Settings, at: str | None, entries: list[Entry]) -> set[str]:
+    if not entries:
+        return set()
+    request = request_for(workspace, settings, Resolver(_tree(workspace, at)), evidence=False)
+    judgements = check([Subject.of(entry.claim, entry.verifications) for entry in entries], request)
+    return {entry.id for entry, judgement in zip(entries, judgements, strict=True) if is_failing(judgement.verdict)}
 
 
 def _embedder(workspace: Workspace, settings: Settings, options: Options, warnings: list[str]) -> Embedder | None:

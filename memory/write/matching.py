@@ -1,12 +1,12 @@
 """Answers each new claim with those that resemble it, and leaves out restatements on request."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
 from moorline.graph.ages import has_expired
-from moorline.graph.model import Claim, Edge, EdgeKind, Item, Kind, Verification
+from moorline.graph.model import Claim, Edge, EdgeKind, Entry, Item, Kind, Verification
 from moorline.graph.validation import Additions, new_edges
 from moorline.results.writes import Outcome, Similar, Written
 from moorline.store.snapshot.reader import Snapshot
@@ -35,7 +35,9 @@ def match(
     vectors: "Vectors",
     *,
     skip_duplicates: bool,
+    failing: Callable[[list[Entry]], set[str]],
 ) -> Matches:
+    """`failing` picks out the ids of the stored claims that the code no longer bears out."""
     from moorline.retrieval.similar.pairs import similar
 
     known = _KnownClaims(snapshot, new, verifications)
@@ -44,14 +46,24 @@ def match(
     claims = list(known.proposed.values())
     written: dict[str, Written] = {}
     stand_ins: dict[str, str] = {}
-    for claim, found in zip(claims, similar(snapshot if snapshot.segments else None, claims, vectors), strict=True):
+    resembling = similar(snapshot if snapshot.segments else None, claims, vectors)
+    # Matched to a stale claim, a true statement would be left in quarantine.
+    stale = failing(_restated(resembling, snapshot)) if skip_duplicates else set()
+    for claim, found in zip(claims, resembling, strict=True):
         others = [other for other in found if other.id not in superseded]
         may_match = skip_duplicates and claim.id not in news
-        twin = _twin(claim, others, stand_ins, known) if may_match else None
+        twin = (
+            _twin(claim, [other for other in others if other.id not in stale], stand_ins, known) if may_match else None
+        )
         if twin:
             stand_ins[claim.id] = twin
         written[claim.id] = _written(claim, others, stand_ins, known)
     return _without_matched(new, stand_ins, written, snapshot)
+
+
+def _restated(resembling: list[list["Found"]], snapshot: Snapshot) -> list[Entry]:
+    ids = {other.id for found in resembling for other in found if other.relation == "duplicate"}
+    return list(filter(None, map(snapshot.get, sorted(ids))))
 
 
 class _KnownClaims:

@@ -78,3 +78,18 @@ def test_a_twin_of_another_standing_does_not_swallow_a_claim(repo, stored, kind)
     text = "The cache is cleared at midnight."
     repo.apply(claim("old", text, **stored), claim("fix", "It was mended.", answers="old" if kind == "problem" else []))
     assert answer(repo, text, kind=kind)[0] == "created"
+
+
+@pytest.mark.parametrize("anchors", [(), ("net.py#retries",)])
+def test_a_stale_claim_stands_in_for_nothing(repo, anchors):
+    repo.edit("net.py", "return 3", "return 1 + 2")
+    assert answer(repo, SAID, *anchors) == ("created", [("c", "duplicate")])
+    repo.run("maintain")
+    assert list(repo.verdicts()) == ["c", "new"]
+
+
+def test_steps_in_another_order_are_neither_matched_nor_folded(repo):
+    repo.claim("old", "The payload is compressed and then encrypted.")
+    assert answer(repo, "The payload is encrypted and then compressed.") == ("created", [("old", "conflict")])
+    repo.run("maintain")
+    assert list(repo.verdicts()) == ["c", "old", "new"]
