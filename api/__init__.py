@@ -11,12 +11,14 @@ from moorline.base.version import VERSION as _VERSION
 if _TYPE_CHECKING:
     from moorline._memory import Memory, open
     from moorline._standalone import capture, check
-    from moorline.base.errors import InputError, MoorlineError, StoreError
+    from moorline.base.errors import GitError, InputError, ModelError, MoorlineError, Refused, StoreError
     from moorline.freshness.verdicts import AnchorResult, Basis, Freshness, Status, Verdict
     from moorline.results.audit import Audit
-    from moorline.results.claims import Result
+    from moorline.results.claims import Result, Shown
     from moorline.results.packet import Packet
-    from moorline.results.writes import Applied
+    from moorline.results.settled import Settled
+    from moorline.results.triage import Triage
+    from moorline.results.writes import Applied, Changed, Exported, Imported
 
 __version__ = _VERSION
 __all__ = [
@@ -24,14 +26,23 @@ __all__ = [
     "Applied",
     "Audit",
     "Basis",
+    "Changed",
+    "Exported",
     "Freshness",
+    "GitError",
+    "Imported",
     "InputError",
     "Memory",
+    "ModelError",
     "MoorlineError",
     "Packet",
+    "Refused",
     "Result",
+    "Settled",
+    "Shown",
     "Status",
     "StoreError",
+    "Triage",
     "Verdict",
     "capture",
     "check",
@@ -42,11 +53,13 @@ __all__ = [
 _HOMES = {
     "_memory": ("Memory", "open"),
     "results.audit": ("Audit",),
-    "results.claims": ("Result",),
+    "results.claims": ("Result", "Shown"),
     "results.packet": ("Packet",),
-    "results.writes": ("Applied",),
+    "results.settled": ("Settled",),
+    "results.triage": ("Triage",),
+    "results.writes": ("Applied", "Changed", "Exported", "Imported"),
     "_standalone": ("capture", "check"),
-    "base.errors": ("InputError", "MoorlineError", "StoreError"),
+    "base.errors": ("GitError", "InputError", "ModelError", "MoorlineError", "Refused", "StoreError"),
     "freshness.verdicts": ("AnchorResult", "Basis", "Freshness", "Status", "Verdict"),
 }
 

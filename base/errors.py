@@ -25,7 +25,7 @@ class Problem(NamedTuple):
 
 
 class MoorlineError(Exception):
-    """The root of Moorline's exceptions. Raised itself for a git or model failure."""
+    """The root of Moorline's exceptions."""
 
 
 class InputError(MoorlineError):

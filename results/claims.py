@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from moorline.freshness.verdicts import AnchorResult, Basis, Freshness, is_failing
+from moorline.freshness.verdicts import AnchorResult, Basis, Freshness
 from moorline.graph.model import Intent, Kind, State, Truth
 from moorline.results.document import Document
 
@@ -66,6 +66,3 @@ class Graph(Document, frozen=True):
     flows: list[dict[str, Any]]
     sources: list[dict[str, Any]]
     edges: list[dict[str, Any]]
-
-
-fails_audit = is_failing

@@ -14,7 +14,7 @@ from moorline.base import limits
 from moorline.base.errors import InputError
 from moorline.base.reading import parse_json, read_text
 from moorline.base.settings import Settings
-from moorline.base.text import plural
+from moorline.base.text import plural, some
 from moorline.freshness.capture import Captured, Wanted, capture
 from moorline.freshness.check import check
 from moorline.freshness.subject import Subject
@@ -31,8 +31,6 @@ from moorline.memory.write.matching import Matches, match
 from moorline.results.writes import Applied, Outcome, Written
 from moorline.retrieval.embedders.embedder import Embedder
 from moorline.store.snapshot.reader import Snapshot
-
-_MOST_NAMED = 5
 
 
 class Options(NamedTuple):
@@ -170,11 +168,6 @@ def _dead_warnings(proposal: Proposal, snapshot: Snapshot) -> list[str]:
     entries = (snapshot.get(each.item.id) for each in proposal.items) if snapshot.segments else ()
     dead = [entry.id for entry in entries if entry and not entry.is_live and not entry.revoked]
     return [f"Already stored, and still superseded or retired: {some(dead)}."] if dead else []
-
-
-def some(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def _report(batch: str | None, proposal: Proposal, matches: Matches, warnings: list[str]) -> Applied:

@@ -9,13 +9,13 @@ from moorline.base.errors import InputError
 from moorline.base.files import write_atomically
 from moorline.base.reading import as_path, read_text
 from moorline.base.settings import Settings
-from moorline.base.text import one_line, plural
+from moorline.base.text import one_line, plural, some
 from moorline.graph.export import read_export, write_export
 from moorline.graph.fields import Fields
 from moorline.graph.merge import merge
 from moorline.graph.model import Claim, Item, Record
 from moorline.memory.workspace import Workspace
-from moorline.memory.write.apply import redaction_warnings, some
+from moorline.memory.write.apply import redaction_warnings
 from moorline.memory.write.commit import writing
 from moorline.results.writes import Exported, Imported
 

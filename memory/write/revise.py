@@ -68,7 +68,9 @@ def revision(
 ) -> Revision:
     entry = old.entry
     text = entry.claim.text if text is None else text
-    new_id = new_id or _revised_id(entry.id, text, anchors)
+    # Read first, so that the id is the same however a front end spells the anchors.
+    given = Fields(workspace.root).anchors(anchors, "") if anchors else None
+    new_id = new_id or _revised_id(entry.id, text, msgspec.to_builtins(given))
     # A revision that is sent again is answered as unchanged.
     if new_id not in entry.superseded_by:
         require_live(entry)

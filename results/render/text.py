@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from moorline.base.text import one_line, plural, printable
-from moorline.freshness.verdicts import BROKEN, Status
+from moorline.freshness.verdicts import BROKEN, Status, is_failing
 from moorline.results.audit import Audit
-from moorline.results.claims import Result, Shown, fails_audit
+from moorline.results.claims import Result, Shown
 from moorline.results.render.markdown import HOW_TO_SETTLE, claim_lines, describe, inline, place
 from moorline.results.settled import Decided, Settled
 from moorline.results.writes import Applied, Changed, Outcome, Written
@@ -65,7 +65,7 @@ def _refused(decided: Decided) -> str:
 
 
 def audit(result: Audit) -> str:
-    failing = [claim for claim in result.claims if fails_audit(claim)]
+    failing = [claim for claim in result.claims if is_failing(claim)]
     blocks = ["\n".join([f"### {inline(claim.id)}", *claim_lines(claim)]) for claim in failing]
     return "\n\n".join([*blocks, *([HOW_TO_SETTLE] if failing else []), _summary(result)])
 
@@ -90,7 +90,7 @@ def _summary(result: Audit) -> str:
 
 def annotations(result: Audit) -> str:
     """GitHub's workflow commands, one for each anchor that fails."""
-    lines = [line for claim in result.claims if fails_audit(claim) for line in _annotations(claim)]
+    lines = [line for claim in result.claims if is_failing(claim) for line in _annotations(claim)]
     return "\n".join([*lines, _summary(result)])
 
 
