@@ -81,6 +81,13 @@ class Backend(ABC):
     def path_setting(self, name: str) -> str | None: ...
 
     @abstractmethod
+    def is_set(self, name: str) -> bool:
+        """Whether a setting is true."""
+
+    @abstractmethod
+    def has_attribute(self, path: str, name: str) -> bool: ...
+
+    @abstractmethod
     def close(self) -> None:
         """Release processes and files. The next question opens them again."""
 
@@ -102,6 +109,13 @@ class Backend(ABC):
     def blob(self, id: str) -> bytes | Unreadable:
         found = self.object(id)
         return found if isinstance(found, Unreadable) else found[1]
+
+    def checked_out(self, path: str, id: str) -> bytes | Unreadable:
+        """The blob as git writes it at this path, with `$Id$` filled in if the `ident` attribute asks for that."""
+        data = self.blob(id)
+        if isinstance(data, bytes) and b"$Id$" in data and self.has_attribute(path, "ident"):
+            return data.replace(b"$Id$", f"$Id: {id} $".encode())
+        return data
 
     def resolve(self, revision: str) -> str | None:
         if not revision or revision.startswith("-") or not revision.isprintable():

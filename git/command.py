@@ -75,6 +75,12 @@ class CommandBackend(Backend):
     def path_setting(self, name: str) -> str | None:
         return run(self._root, "config", "-z", "--path", "--get", name, no=(1,)).rstrip("\0") or None
 
+    def is_set(self, name: str) -> bool:
+        return run(self._root, "config", "--bool", "--get", name, no=(1,)).strip() == "true"
+
+    def has_attribute(self, path: str, name: str) -> bool:
+        return run(self._root, "check-attr", "-z", name, "--", path).endswith("\0set\0")
+
     def follow(self, name: str) -> tuple[str, str | None]:
         """As `Layout.follow`, for any ref format."""
         target = run(self._root, "symbolic-ref", "--quiet", name, no=(1,)).strip() or name

@@ -42,7 +42,9 @@ class CommitTree:
             if found.rest:
                 submodule = self._repository.submodule(found.path)
                 return submodule.tree_at(found.entry.id).read(found.rest) if submodule else NO_SUBMODULE
-            return NoFile.DIRECTORY if found.entry.mode in (FOLDER, SUBMODULE) else backend.blob(found.entry.id)
+            if found.entry.mode in (FOLDER, SUBMODULE):
+                return NoFile.DIRECTORY
+            return backend.checked_out(found.path, found.entry.id)
         except GitError as error:
             return Unreadable(str(error))
 

@@ -19,8 +19,12 @@ _CLASSES = {
     "alnum": "a-zA-Z0-9",
     "alpha": "a-zA-Z",
     "blank": r" \t",
+    "cntrl": r"\x00-\x1f\x7f",
     "digit": "0-9",
+    "graph": "!-~",
     "lower": "a-z",
+    "print": " -~",
+    "punct": r"!-/:-@\[-`{-~",
     "space": r"\s",
     "upper": "A-Z",
     "xdigit": "0-9a-fA-F",
@@ -35,30 +39,34 @@ class Rule(NamedTuple):
     folders_only: bool
     anchored: bool
 
-    def matches(self, path: str, is_folder: bool) -> bool:
-        if self.literal not in path or (self.folders_only and not is_folder):
+    def matches(self, path: str, is_folder: bool, ignore_case: bool = False) -> bool:
+        has_literal = self.literal.lower() in path.lower() if ignore_case else self.literal in path
+        if not has_literal or (self.folders_only and not is_folder):
             return False
+        # Git folds the case of ASCII letters alone.
+        flags = re.DOTALL | re.ASCII | (re.IGNORECASE if ignore_case else 0)
         try:
-            return re.fullmatch(self.pattern, path if self.anchored else path.rpartition("/")[2], re.DOTALL) is not None
+            return re.fullmatch(self.pattern, path if self.anchored else path.rpartition("/")[2], flags) is not None
         except re.error:
             return False
 
 
 class IgnoreRules:
-    def __init__(self, file_of: Callable[[str], bytes], outer: Iterable[bytes] = ()) -> None:
+    def __init__(self, file_of: Callable[[str], bytes], outer: Iterable[bytes] = (), ignore_case: bool = False) -> None:
         """`file_of` gives a folder's `.gitignore`. The `outer` files apply to the whole tree, weakest first."""
         self._file_of = file_of
+        self._ignore_case = ignore_case
         self._outer = [rule for data in outer for rule in _rules_of(data)]
         self._rules: dict[str, list[Rule]] = {}
         self._folders: dict[str, bool] = {}
 
     @classmethod
-    def on_disk(cls, root: Path, outer_files: Iterable[Path] = ()) -> "IgnoreRules":
+    def on_disk(cls, root: Path, outer_files: Iterable[Path] = (), ignore_case: bool = False) -> "IgnoreRules":
         def file_of(folder: str) -> bytes:
             place = root / folder
             return _read(place / ".gitignore") if os.path.realpath(place) == str(place) else b""
 
-        return cls(file_of, (_read(Path(os.path.realpath(file))) for file in outer_files))
+        return cls(file_of, (_read(Path(os.path.realpath(file))) for file in outer_files), ignore_case)
 
     def ignores(self, path: str, is_folder: bool = False) -> bool:
         for folder in folders_above(path):
@@ -72,7 +80,7 @@ class IgnoreRules:
         for folder in reversed(["", *folders_above(path)]):
             inner = path[len(folder) + 1 :] if folder else path
             for rule in reversed(self._rules_in(folder)):
-                if rule.matches(inner, is_folder):
+                if rule.matches(inner, is_folder, self._ignore_case):
                     return rule.ignores
         return False
 

@@ -23,6 +23,20 @@ class Layout(NamedTuple):
     root: Path
     git_dir: Path
     common_dir: Path
+    # By `GIT_DIR`, so that git would not find it from the root.
+    is_named: bool = False
+
+    def is_bare(self) -> bool:
+        """Whether the root only holds the repository, and perhaps the folders of its worktrees."""
+        if self.is_named or self.git_dir != self.common_dir:
+            return False
+        settings = (read_small(f"{self.git_dir}/{name}") or "" for name in ("config", "config.worktree"))
+        return any(re.search(r"(?im)^\s*bare\s*=\s*true", text) for text in settings)
+
+    def worktrees(self) -> list[Path]:
+        """The linked ones."""
+        pointers = sorted(self.common_dir.glob("worktrees/*/gitdir"))
+        return [(pointer.parent / (read_small(str(pointer)) or "")).resolve().parent for pointer in pointers]
 
     def is_reftable(self) -> bool:
         return os.path.isdir(f"{self.common_dir}/reftable")
@@ -34,7 +48,7 @@ class Layout(NamedTuple):
         """Whether libgit2 would refuse this repository or, as with a sparse checkout, misread it."""
         config = read_small(f"{self.common_dir}/config") or ""
         unusual = re.search(r"(?im)^\s*(promisor|partialclone|objectformat\s*=\s*sha256)", config)
-        return bool(unusual) or self.is_reftable() or self.may_be_sparse()
+        return bool(unusual) or self.is_named or self.is_reftable() or self.may_be_sparse()
 
     def shallow_edge(self) -> frozenset[str]:
         return frozenset((read_small(f"{self.common_dir}/shallow") or "").split())
@@ -81,9 +95,28 @@ def layout_at(folder: Path) -> Layout | None:
         git_dir = target
     elif not os.path.lexists(git_dir / "HEAD"):
         return None
+    return _layout(folder, git_dir)
+
+
+def named_layout() -> Layout | None:
+    """The layout that `GIT_DIR` and `GIT_WORK_TREE` name, unless git would find it from its root anyway."""
+    git_dir = os.environ.get("GIT_DIR")
+    if not git_dir or not os.path.lexists(f"{git_dir}/HEAD"):
+        return None
+    configured = re.search(r'(?im)^\s*worktree\s*=\s*"?([^"\n]+)', read_small(f"{git_dir}/config") or "")
+    top = os.environ.get("GIT_WORK_TREE") or (configured and os.path.join(git_dir, configured[1]))
+    root = Path(top or ".").resolve()
+    # Every hook in a linked worktree inherits GIT_DIR, and may well have changed its folder since.
+    if not top and any(map(layout_at, (root, *root.parents))):
+        return None
+    named = _layout(root, Path(git_dir))
+    return None if named == layout_at(root) and not named.is_bare() else named._replace(is_named=True)
+
+
+def _layout(root: Path, git_dir: Path) -> Layout:
     git_dir = git_dir.resolve()
     common = read_small(f"{git_dir}/commondir")
-    return Layout(folder, git_dir, (git_dir / common).resolve() if common else git_dir)
+    return Layout(root, git_dir, (git_dir / common).resolve() if common else git_dir)
 
 
 def discover(start: Path) -> tuple[Path, Layout | None]:
@@ -92,9 +125,13 @@ def discover(start: Path) -> tuple[Path, Layout | None]:
         raise InputError(f"{start} is not a folder." if os.path.exists(start) else f"{start} does not exist.")
     start = Path(start).resolve()
     folders = (start, *start.parents)
+    named = named_layout()
     for folder in folders:
-        if layout := layout_at(folder):
+        layout = named if named and named.root == folder else layout_at(folder)
+        if layout:
             return folder, layout
+    if named and start == Path.cwd():
+        return named.root, named
     for folder in folders:
         if os.path.isdir(folder / ".moorline") or os.path.isfile(folder / ".moorline.toml"):
             return folder, None

@@ -121,6 +121,14 @@ class Libgit2Backend(Backend):
         with self._repository() as repository:
             return os.path.expanduser(repository.config[name] or "") or None if name in repository.config else None
 
+    def is_set(self, name: str) -> bool:
+        with self._repository() as repository:
+            return name in repository.config and bool(repository.config.get_bool(name))
+
+    def has_attribute(self, path: str, name: str) -> bool:
+        with self._repository() as repository:
+            return repository.get_attr(path, name) is True
+
     def close(self) -> None:
         with self._lock:
             # Not freed outright, since another thread's walk may still be using it.

@@ -11,6 +11,7 @@ from moorline.base import limits
 from moorline.base.errors import GitError
 from moorline.base.text import one_line
 from moorline.git.backend import NOT_FETCHED
+from moorline.git.layout import named_layout
 from moorline.git.paths import TOO_LARGE
 from moorline.git.tree import Unreadable
 
@@ -37,6 +38,9 @@ _FORCED = {
 
 def start(root: Path, *arguments: str) -> subprocess.Popen[bytes]:
     inherited = {name: value for name, value in os.environ.items() if name[:4] != "GIT_" or name.startswith(_KEPT)}
+    named = named_layout()
+    if named and named.root == root:
+        inherited |= {"GIT_DIR": str(named.git_dir), "GIT_WORK_TREE": str(root)}
     try:
         return subprocess.Popen(
             ["git", "-c", "core.fsmonitor=", *arguments],

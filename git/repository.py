@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from moorline.base.errors import GitError, InputError
-from moorline.base.text import one_line
+from moorline.base.text import one_line, some
 from moorline.git.backend import Backend
 from moorline.git.committed import CommitTree
 from moorline.git.history import History
@@ -45,7 +45,15 @@ class Repository:
         return Head(commit, name.removeprefix(BRANCHES) if name.startswith(BRANCHES) else None)
 
     def working_tree(self) -> Tree:
-        return WorkingTree(self, self._layout) if self._layout else FolderTree(self.root)
+        if self._layout is None:
+            return FolderTree(self.root)
+        if self._layout.is_bare():
+            worktrees = some([str(folder) for folder in self._layout.worktrees()]) or "none yet"
+            raise InputError(
+                f"{self.root} holds a bare repository, so it has no files to check. "
+                f"Run this in one of its worktrees ({worktrees}), or judge a commit with --at."
+            )
+        return WorkingTree(self, self._layout)
 
     def tree_at(self, commit: str) -> Tree:
         return CommitTree(self, commit)
@@ -122,10 +130,15 @@ class Repository:
             return layout and self._submodules.setdefault(layout, Repository(folder, layout, self._one_shot))
 
     def path_setting(self, name: str) -> Path | None:
-        # Only git itself follows every kind of include and override in its settings.
-        backend = _command(self._layout) if self._layout and _has_git() else self.backend()
-        value = backend.path_setting(name)
+        value = self._settings_backend().path_setting(name)
         return self.root / value if value else None
+
+    def is_set(self, name: str) -> bool:
+        return self._settings_backend().is_set(name)
+
+    def _settings_backend(self) -> Backend:
+        # Only git itself follows every kind of include and override in its settings.
+        return _command(self._layout) if self._layout and _has_git() else self.backend()
 
     def _follow(self, name: str) -> tuple[str, str | None]:
         if self._layout is None:

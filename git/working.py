@@ -142,7 +142,7 @@ class WorkingTree:
             if place in skipped and entry.mode == LINK:
                 return self._read_through_skipped_link(place, path)
             if place in skipped and place == path:
-                return self._repository.backend().blob(entry.id)
+                return self._repository.backend().checked_out(path, entry.id)
         return NoFile.DIRECTORY if path in self._skipped_folders else NoFile.MISSING
 
     def _read_through_skipped_link(self, link: str, path: str) -> Content:
@@ -251,4 +251,5 @@ class WorkingTree:
     def _rules(self) -> IgnoreRules:
         settings = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
         personal = self._repository.path_setting("core.excludesFile") or Path(settings, "git", "ignore")
-        return IgnoreRules.on_disk(self._layout.root, [personal, self._layout.common_dir / "info" / "exclude"])
+        outer = [personal, self._layout.common_dir / "info" / "exclude"]
+        return IgnoreRules.on_disk(self._layout.root, outer, ignore_case=self._repository.is_set("core.ignoreCase"))

@@ -18,6 +18,10 @@ PIECES = [
     "[!a]",
     "[a-c]",
     "[[:alpha:]]",
+    "[[:punct:]]",
+    "[[:graph:]]",
+    "[[:print:]]",
+    "[![:cntrl:]]",
     "\\*",
     "\\ ",
     " ",
@@ -51,3 +55,11 @@ def test_a_file_saved_on_windows(repo):
     repo.write({".gitignore": "\ufeffone\r\ntwo\r\n[broken\r\n[z-a]\r\n"})
     rules = IgnoreRules.on_disk(repo.root)
     assert [rules.ignores(name) for name in ("one", "two", "[broken", "m")] == [True, True, False, False]
+
+
+def test_case_is_ignored_where_git_ignores_it(repo, find):
+    repo.write({".gitignore": "secret*.py\nPrivate/\n", "Secret2.py": "", "private/a.py": ""})
+    for setting in ("false", "true"):
+        repo.git("config", "core.ignoreCase", setting)
+        tree = find(repo.root).working_tree()
+        assert [tree.is_ignored("Secret2.py"), tree.is_ignored("private/a.py")] == [setting == "true"] * 2

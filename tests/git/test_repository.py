@@ -5,6 +5,7 @@ import pytest
 
 from moorline.base.errors import GitError, InputError
 from moorline.git.repository import Head, Repository
+from tests.repo import Repo
 
 
 def test_found_from_a_subfolder_whatever_a_hook_inherits(repo, find, monkeypatch, tmp_path):
@@ -14,6 +15,51 @@ def test_found_from_a_subfolder_whatever_a_hook_inherits(repo, find, monkeypatch
     repository = find(repo.root / "a/b")
     assert (repository.root, repository.store_dir) == (repo.root, repo.root / ".git/moorline")
     assert (repository.resolve_when("HEAD"), repository.working_tree().uncommitted()) == (commit, set())
+
+
+@pytest.mark.parametrize("start", ["repo/a", "."])
+def test_a_repository_that_only_the_environment_names(repo, find, monkeypatch, tmp_path, start):
+    commit = repo.commit({"a/b": "1"})
+    other = Repo.create(repo.root / "nested")
+    (repo.root / ".git").rename(tmp_path / "kept.git")
+    repo.write({"a/b": "2"})
+    monkeypatch.chdir(tmp_path / start)
+    monkeypatch.setenv("GIT_DIR", str(tmp_path / "kept.git"))
+    monkeypatch.setenv("GIT_WORK_TREE", str(repo.root))
+    repository = find(tmp_path / start)
+    assert (repository.root, repository.store_dir) == (repo.root, tmp_path / "kept.git/moorline")
+    assert (repository.resolve_when("HEAD"), repository.working_tree().uncommitted()) == (commit, {"a/b"})
+    assert find(other.root).store_dir == other.root / ".git/moorline"
+
+
+def test_a_hook_that_has_changed_its_folder_keeps_its_root(repo, monkeypatch):
+    repo.commit({"a/b": "1"})
+    monkeypatch.setenv("GIT_DIR", str(repo.root / ".git"))
+    monkeypatch.chdir(repo.root / "a")
+    assert Repository.find(repo.root / "a").root == repo.root
+
+
+@pytest.mark.parametrize("kept_in", [".git", ".bare"])
+def test_the_top_of_a_bare_layout_names_its_worktrees_and_judges_commits(repo, tmp_path, kept_in):
+    repo.commit({"a.py": "def retries():\n    return 3\n"})
+    repo.clone(tmp_path / "project" / kept_in, "--bare")
+    top, worktree = Repo(tmp_path / "project"), Repo(tmp_path / "project/main")
+    if kept_in != ".git":
+        top.write({".git": f"gitdir: ./{kept_in}"})
+    top.git("worktree", "add", "main", "main")
+    worktree.claim("c", "Requests are tried three times.", "a.py#retries")
+    refused = top.run("graph", "context", "requests")
+    assert (refused.code, str(worktree.root) in refused.err) == (2, True)
+    assert top.verdicts(at="HEAD") == {"c": ("fresh", "checked")}
+
+
+def test_a_commit_reads_as_it_is_checked_out_under_the_ident_attribute(repo, find):
+    commit = repo.commit({".gitattributes": "a.py ident\n", "a.py": 'V = "$Id$"\n', "b.py": 'V = "$Id$"\n'})
+    repo.write({"a.py": None})
+    repo.git("checkout", "a.py")
+    tree = find(repo.root).tree_at(commit)
+    assert "$Id: " in repo.read("a.py")
+    assert [tree.read(name).decode() for name in ("a.py", "b.py")] == [repo.read("a.py"), repo.read("b.py")]
 
 
 def test_bad_starts(tmp_path):
