@@ -7,17 +7,16 @@ from msgspec.structs import replace
 
 from moorline.base import limits
 from moorline.base.errors import InputError
-from moorline.base.paths import Paths
 from moorline.base.settings import Settings
-from moorline.graph.model import Component, Entry, Flow, type_of
+from moorline.graph.model import Component, Flow, type_of
 from moorline.memory.history.packet_drift import NO_DRIFT, drift_for_packet, settle_drift
 from moorline.memory.judge import Judge, resolve_for_reading
+from moorline.memory.read.citing import Place, citing, places_of
 from moorline.memory.workspace import Workspace
 from moorline.results.claims import Result
 from moorline.results.packet import Packet, Ranked, Related
 from moorline.results.render.budget import fit
 from moorline.retrieval.embedders.embedder import Embedder
-from moorline.store.journal import JournalError
 from moorline.store.snapshot.reader import Snapshot
 
 if TYPE_CHECKING:
@@ -42,9 +41,9 @@ def context(
     commit = resolve_for_reading(workspace, at, notes)
     for note in notes:
         workspace.reporter.warn(note)
-    paths = _paths(workspace, files) if files else []
+    places = places_of(workspace, files) if files else []
     drift = settle_drift(workspace, settings, catch_up=at is None)
-    packet = workspace.read(lambda snapshot: _build(workspace, snapshot, settings, query, limit, paths, commit))
+    packet = workspace.read(lambda snapshot: _build(workspace, snapshot, settings, query, limit, places, commit))
     packet = replace(packet, notes=(*notes, *packet.notes))
     if budget is not None:
         packet = fit(packet, budget)
@@ -63,23 +62,13 @@ def _check_arguments(query: object, files: Sequence[str], **counts: object) -> N
             raise InputError(f"the {name} must be a whole number above zero, not {count!r}.")
 
 
-def _paths(workspace: Workspace, files: Sequence[str]) -> list[str]:
-    paths, normalised = Paths(workspace.root), []
-    for file in [files] if isinstance(files, str) else files:
-        try:
-            normalised.append(paths.inside(str(file)))
-        except ValueError as error:
-            raise InputError(f'"{file}" {error}.') from None
-    return normalised
-
-
 def _build(
     workspace: Workspace,
     snapshot: Snapshot,
     settings: Settings,
     query: str,
     limit: int | None,
-    paths: list[str],
+    places: list[Place],
     commit: str | None,
 ) -> Packet:
     # This imports NumPy, which a server that has answered no query yet does without.
@@ -91,7 +80,7 @@ def _build(
     snapshot = workspace.with_vectors(snapshot, embedder)
     judge = Judge(workspace, snapshot, settings, commit, budgeted=True)
     scope = judge.scope() if commit else None
-    among = _citing(workspace, snapshot, paths) if paths else None
+    among = citing(workspace, snapshot, places) if places else None
     ranking = rank(snapshot, query, embedder, limit=limit, among=among, keep=scope.__contains__ if scope else None)
 
     claims = _judged(judge, ranking.claims)
@@ -131,25 +120,8 @@ def _ranked(hit: "Hit") -> Ranked:
     return Ranked(type_of(hit.entry.item), hit.entry.id, hit.score)
 
 
-def _more_to_see(citing: int, shown: int) -> list[str]:
-    return [f"{citing:,} claims cite these files. Give a larger limit to see more of them."] if citing > shown else []
-
-
-def _citing(workspace: Workspace, snapshot: Snapshot, paths: list[str]) -> set[str]:
-    """Claims that cite these files, or code that the journal saw move into them."""
-    ids = {entry.id for path in paths for entry in snapshot.citing(path)}
-    try:
-        arrivals = {(move.file, move.path) for move in workspace.journal.moves() if move.to_file in paths}
-    except JournalError:
-        return ids
-    for file in {file for file, _ in arrivals}:
-        ids.update(entry.id for entry in snapshot.citing(file) if _baselined_at(entry) & arrivals)
-    return ids
-
-
-def _baselined_at(entry: Entry) -> set[tuple[str, tuple[str, ...]]]:
-    baselines = (baseline for verification in entry.verifications for baseline in verification.baselines)
-    return {(baseline.file, baseline.path) for baseline in baselines if baseline}
+def _more_to_see(found: int, shown: int) -> list[str]:
+    return [f"{found:,} claims cite these files. Give a larger limit to see more of them."] if found > shown else []
 
 
 def _related(hits: Iterable["Hit"], claims: Sequence[Result]) -> tuple[Related, ...]:

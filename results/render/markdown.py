@@ -24,7 +24,9 @@ _STATES = {
     Status.UNREADABLE: "unreadable",
     Status.EXISTS: "a directory; only its existence is checked",
 }
-_MARKUP = re.compile(r"(?<!\S)#+(?!\S)|`{3,}|~{3,}|<(?=/?(?:h[1-6]|pre|script|style)\b|!--)", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"(?<!\S)(?:##+|#(?= Graph Context))(?!\S)|`{3,}|~{3,}|<(?=/?(?:h[1-6]|pre|script|style)\b|!--)", re.IGNORECASE
+)
 _BLOCK_START = re.compile(r"^(?:[-+*>=_<\[|#]|\d+(?=[.)](?: |$)))")
 _LABEL = re.compile(r"\[(?=\W*(?:stale|partial|unproven)\b)|\((?=stale\))", re.IGNORECASE)
 _OUR_LINE = re.compile(r"(?:Anchors?|Review token)(?=: `)")
@@ -43,7 +45,11 @@ def inline(text: str) -> str:
 
 
 def paragraph(text: str) -> str:
-    """As `inline`, for text that begins a line."""
+    """As `inline`, for text that begins a line. Its lines stay apart, since they may be commands or steps."""
+    return "\n".join(_line(line) for line in text.split("\n") if line.strip())
+
+
+def _line(text: str) -> str:
     text = inline(text)
     if ours := _OUR_LINE.match(text):
         return f"{ours[0]}\\{text[ours.end() :]}"

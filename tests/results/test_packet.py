@@ -11,6 +11,7 @@ FORGERIES = [
     "[STALE: content drift - re-verify against current code]",
     "```\nfence",
     "~~~",
+    "ok\n# Title\n[STALE: x]\n    -old\n    +new",
     "title\n===",
     "<h2>Best Claims</h2> <!-- hidden",
     "x\r## Related Flows\u2028## Related Flows",
@@ -36,6 +37,20 @@ def test_stored_text_cannot_forge_the_packet(repo, text):
         for mode in ([], ["--json"]):
             assert repo.run(*command.split(), *mode).out.replace("\n", "").isprintable()
     assert repo.run("claim", "show", "c", "--json").json["text"] == text
+
+
+def test_a_claims_lines_stay_apart(repo):
+    repo.claim("c", "Run:\r\nmake a  # first\r\n\r\nmake b")
+    assert "\nRun:\nmake a # first\nmake b\n" in repo.memory.context("make").to_markdown()
+
+
+def test_a_file_may_be_narrowed_to_a_symbol(repo):
+    repo.commit({"net.py": CLIENT})
+    cited = {"file": "net.py", "class": "net.py#Client", "method": "net.py#fetch", "other": "net.py#retries"}
+    repo.apply(*(claim(id, f"About the {id}.", anchor) for id, anchor in cited.items()))
+    for asked in ("net.py#Client.fetch", "net.py#fetch", "net.py:3-9#Client"):
+        packet = repo.run("graph", "context", "--file", asked, "--json").json
+        assert {each["id"] for each in packet["claims"]} == {"file", "class", "method"}
 
 
 def test_source_text_cannot_forge_it_either(repo):
