@@ -43,6 +43,7 @@ _Outcome = tuple[Level, str]
 def diagnose(workspace: Workspace, *, fix: bool) -> list[Finding]:
     checks: dict[str, Callable[[Workspace, bool], _Outcome]] = {
         "settings": _settings,
+        "git": _git,
         "store": _store,
         "snapshot": _snapshot,
         "model": _model,
@@ -63,6 +64,13 @@ def diagnose(workspace: Workspace, *, fix: bool) -> list[Finding]:
 def _settings(workspace: Workspace, fix: bool) -> _Outcome:
     workspace.settings()
     return Level.OK, "valid"
+
+
+def _git(workspace: Workspace, fix: bool) -> _Outcome:
+    """Asks what a write asks, since reading may need nothing of a git that refuses the repository."""
+    if workspace.repository.git_dir is None:
+        return Level.OK, "not a git repository"
+    return Level.OK, plural(len(workspace.repository.working_tree().uncommitted()), "uncommitted file")
 
 
 def _store(workspace: Workspace, fix: bool) -> _Outcome:

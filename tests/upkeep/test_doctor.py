@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.samples import CLIENT
@@ -43,3 +45,15 @@ def test_a_corrupt_store_is_an_error_that_fix_keeps(repo):
     code, found = levels(repo, "--fix")
     assert (code, found["store"]) == (1, "error")
     assert (repo.store_dir / "claims.duckdb").read_bytes() == b"garbage" * 2000
+
+
+@pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="only root can give a folder away")
+def test_a_repository_that_git_refuses_is_an_error_with_gits_remedy(repo):
+    os.chown(repo.root, 12345, -1)
+    ran = repo.run("doctor")
+    assert (ran.code, "safe.directory" in ran.out) == (1, True)
+
+
+def test_a_damaged_index_is_an_error(repo):
+    (repo.root / ".git/index").write_bytes(b"garbage" * 20)
+    assert levels(repo) == (1, {"git": "error"})
