@@ -4,13 +4,17 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint soak accuracy bench claims clean
+.PHONY: demo test lowest lint soak accuracy bench claims clean
 
 demo: $(VENV)/has-moorline
 	$(BIN)/moorline demo
 
 test: $(VENV)/has-test
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 8 --timeout 600 $(ARGS)
+
+# The tests, with each dependency at the lowest version that pyproject.toml allows.
+lowest:
+	.ci/lowest $(PYTHON) build/lowest $(ARGS)
 
 lint: $(VENV)/has-lint
 	.ci/lint $(BIN)
