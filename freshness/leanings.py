@@ -1,5 +1,6 @@
 """Compares what each baseline's code leaned on with what it leans on now."""
 
+import re
 from collections.abc import Iterable, Iterator
 from posixpath import dirname, join
 from typing import NamedTuple
@@ -11,10 +12,8 @@ from moorline.anchors.references.tracer import Step, Trace, Tracer
 from moorline.freshness.dependencies import Leaner
 from moorline.freshness.earlier import Earlier, Leaned
 from moorline.freshness.request import Request
-from moorline.freshness.sighting import ChangedDependency, Texts
+from moorline.freshness.sighting import GONE, ChangedDependency, Texts
 from moorline.grammars.detect import detect
-
-_GONE = "gone"
 
 
 class Outcome(NamedTuple):
@@ -33,17 +32,25 @@ class _Comparison:
         self.changes: list[tuple[Dependency, Dependency | None]] = []
         # Those that the span no longer reaches, which may have gone, or only gone out of sight.
         self.lost: list[Dependency] = []
+        # Definitions in the span's own file that it has come to use.
+        self.neighbours: list[Dependency] = []
 
         changed, lost, gained = match(then.dependencies, now.dependencies)
         rerouted, lost, _ = match(lost, now.passed)
         self.changes += [*changed, *rerouted]
         if then.is_complete:
-            self.changes += [(self._nothing_for(new), new) for new in gained if self._is_news(new)]
+            self.add_new(new for new in gained if self._is_news(new))
+            self.neighbours = [new for new in gained if new.is_definition and new.file == leaner.file]
         for old in lost if now.is_complete else ():
             if old.kind is DependencyKind.ENCLOSING:
                 self.changes.append((old, None))
             elif old.name in now.names or not leaner.is_changed:
                 self.lost.append(old)
+
+    def add_new(self, dependencies: Iterable[Dependency]) -> None:
+        for new in dependencies:
+            file = self.leaner.cited.baseline.file if new.file == self.leaner.file else new.file
+            self.changes.append((Dependency(file, new.kind, new.symbol, state=""), new))
 
     def _is_news(self, gained: Dependency) -> bool:
         """Changed code brings in new names, which its own diff shows."""
@@ -51,15 +58,11 @@ class _Comparison:
             return not gained.is_local and not self.leaner.is_changed
         return gained.kind is DependencyKind.ENCLOSING
 
-    def _nothing_for(self, new: Dependency) -> Dependency:
-        file = self.leaner.cited.baseline.file if new.file == self.leaner.file else new.file
-        return Dependency(file, new.kind, new.symbol, state="")
-
 
 class Examination:
     def __init__(self, request: Request) -> None:
         self.outcomes: dict[Leaner, Outcome] = {}
-        self._resolver = request.resolver
+        self._past = request.past
         self._files = TreeFiles(request.resolver.tree, request.resolver.read)
         self._tracer = Tracer(request.resolver, request.new_budget())
         self._earlier = Earlier(request, self._tracer)
@@ -78,6 +81,7 @@ class Examination:
             _Comparison(leaner, leaned[leaner.cited], trace) for leaner, trace in zip(wanted, traces, strict=True)
         ]
         self._look_for_lost(comparisons)
+        self._look_for_new(comparisons)
         self._conclude(comparisons)
 
     def _look_for_lost(self, comparisons: list[_Comparison]) -> None:
@@ -111,24 +115,36 @@ class Examination:
                 if file != lost.file and detect(file) == detect(lost.file) and lost.name in self._files.text(file):
                     yield file, Named(lost.symbol)
 
+    def _look_for_new(self, comparisons: list[_Comparison]) -> None:
+        """Lines that leave a function have often gone into a new one beside it."""
+        for comparison in comparisons:
+            earlier = self._past.file(comparison.leaner.cited) if comparison.neighbours else None
+            if earlier is not None:
+                comparison.add_new(new for new in comparison.neighbours if not _has_word(earlier, new.name))
+
     def _conclude(self, comparisons: list[_Comparison]) -> None:
         stored = [
             (comparison.leaner.cited, old)
             for comparison in comparisons
             for old, _ in comparison.changes
-            if not old.regions
+            if old.state and not old.regions
         ]
-        fetched = iter(self._earlier.texts(stored))
+        fetched = dict(zip(stored, self._earlier.texts(stored), strict=True))
         for comparison in comparisons:
-            changed = []
-            for old, new in comparison.changes:
-                files = comparison.then.files
-                before = files.texts(old.file, old.regions) if files and old.regions else next(fetched)
-                changed.append(self._changed(old, before, new))
+            cited, files = comparison.leaner.cited, comparison.then.files
+            changed = (
+                self._changed(old, files.texts(old.file, old.regions) if files else fetched.get((cited, old), ()), new)
+                for old, new in comparison.changes
+            )
             self.outcomes[comparison.leaner] = Outcome(tuple(changed), comparison.is_known)
 
     def _changed(self, old: Dependency, before: Texts, new: Dependency | None) -> ChangedDependency:
         if new is None:
-            return ChangedDependency(old.file, old.symbol, old.kind, before, (), _GONE)
+            return ChangedDependency(old.file, old.symbol, old.kind, before, (), GONE)
         after = self._files.texts(new.file, new.regions)
-        return ChangedDependency(new.file, new.symbol, new.kind, before, after, new.state)
+        return ChangedDependency(new.file, new.symbol, new.kind, before, after, new.state, is_new=not old.state)
+
+
+def _has_word(source: bytes, word: str) -> bool:
+    name = word.encode()
+    return name in source and re.search(rb"(?<!\w)" + re.escape(name) + rb"(?!\w)", source) is not None

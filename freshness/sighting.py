@@ -13,6 +13,7 @@ from moorline.graph.model import Baseline
 
 # The first line and the text of each definition.
 Texts = tuple[tuple[int, str], ...]
+GONE = "gone"
 
 
 class ChangedDependency(NamedTuple):
@@ -21,11 +22,13 @@ class ChangedDependency(NamedTuple):
     file: str
     symbol: str
     kind: DependencyKind
-    # Empty when it is gone, or its text is not to be had.
+    # Redacted. Empty when it is new or gone, or its text is not to be had.
     before: Texts
     after: Texts
-    # A hash of it as it is now, for the review token.
+    # A hash of it as it is now, for the review token, or GONE.
     state: str
+    # There was no such thing at the baseline.
+    is_new: bool = False
 
 
 class Sighting(NamedTuple):

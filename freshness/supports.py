@@ -8,7 +8,6 @@ from moorline.anchors.references.files import TreeFiles
 from moorline.anchors.references.model import TRACING, Dependency, DependencyKind
 from moorline.anchors.references.tracer import Trace
 from moorline.base import limits
-from moorline.base.redact import redact
 from moorline.graph.model import OWN_FILE, Baseline
 
 _LETTERS = {
@@ -59,7 +58,7 @@ def _texts(dependencies: list[Dependency], files: TreeFiles) -> Iterator[tuple[s
         if room < 0:
             return
         for line, text in files.texts(dependency.file, dependency.regions):
-            yield dependency.state, line, redact(text, keep_lines=True)
+            yield dependency.state, line, text
 
 
 def _size(dependency: Dependency) -> int:

@@ -79,7 +79,8 @@ class Document:
             return self.fingerprinted(span)
         from moorline.anchors.parse.syntax import body_hash
 
-        tokens = self.syntax.tokens(path)
+        # Tracing will want the same tokens.
+        tokens = (self._definitions or self.syntax).tokens(path)
         return span._replace(fingerprint=self.syntax.fingerprint(path, tokens), body=body_hash(path, tokens))
 
     def follow(self, question: Question) -> Followed:

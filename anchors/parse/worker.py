@@ -54,7 +54,7 @@ def serve() -> None:
         replies.flush()
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _recent(file: str, data: bytes) -> Document:
     """Evidence asks again about files that were just checked."""
     return Document(file, data)

@@ -46,6 +46,7 @@ class Definitions:
         self.table = syntax.rules.references
         self.surroundings = Surroundings(syntax)
         self._tokens: dict[SymbolPath, list[bytes]] = {}
+        self._kinds: dict[SymbolPath, DependencyKind] = {}
         self._words: dict[SymbolPath, Words] = {}
         self._dependencies: dict[SymbolPath, Dependency] = {}
 
@@ -72,6 +73,11 @@ class Definitions:
         return imports
 
     def kind(self, path: SymbolPath) -> DependencyKind:
+        if path not in self._kinds:
+            self._kinds[path] = self._classify(path)
+        return self._kinds[path]
+
+    def _classify(self, path: SymbolPath) -> DependencyKind:
         role, node_type = self.syntax.symbols.get(path), self._node_type(path)
         if role is Role.VALUE or node_type in self.table.constants:
             return DependencyKind.CONSTANT

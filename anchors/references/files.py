@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, TypeVar, cast
 
-from moorline.anchors.references.model import Lead, Region
+from moorline.anchors.references.model import Lead, Reach, Reference, Region
 from moorline.anchors.span import digest
+from moorline.base.redact import redact
 from moorline.base.text import decode
 from moorline.git.tree import Content, Tree, Unreadable
 from moorline.grammars import load
@@ -14,6 +15,10 @@ from moorline.grammars.references import Modules, Place
 
 _Answer = TypeVar("_Answer")
 _WORD = re.compile(r"[\w$]+")
+_FUNCTION_KEYWORDS = ("def", "fn", "func", "function")
+_DECLARATION = re.compile(
+    rf"\n(?:(?:export|pub|public|abstract|final|async) )*({'|'.join(_FUNCTION_KEYWORDS)}|class) ([\w$]+)"
+)
 
 
 class TreeFiles:
@@ -23,6 +28,7 @@ class TreeFiles:
         self._tree = tree
         self._read = read or tree.read
         self._contents: dict[str, Content] = {}
+        self._texts: dict[tuple[object, ...], tuple[tuple[int, str], ...]] = {}
         self._remembered: dict[tuple[object, ...], Any] = {}
 
     def with_file(self, file: str, content: Content) -> "TreeFiles":
@@ -57,8 +63,12 @@ class TreeFiles:
         return cast(_Answer, self._remembered[key])
 
     def texts(self, file: str, regions: Sequence[Region]) -> tuple[tuple[int, str], ...]:
-        source = self.text(file).encode() if regions else b""
-        return tuple((line, source[start:end].decode(errors="replace")) for line, start, end in regions if source)
+        """Fit to keep and to show: redacted, and nothing from an ignored file."""
+        key = (file, *regions)
+        if regions and key not in self._texts and (source := self.text(file).encode()):
+            texts = ((line, source[start:end].decode(errors="replace")) for line, start, end in regions)
+            self._texts[key] = tuple((line, redact(text, keep_lines=True)) for line, text in texts)
+        return self._texts.get(key, ())
 
     def places(self, importer: str, lead: Lead) -> Iterator[Place]:
         """The files that a lead goes to. For a guess, only those that look as if they have the name."""
@@ -69,8 +79,18 @@ class TreeFiles:
             places = list(modules.locate(self, importer, module, lead.reference.chain))
             is_uncertain = lead.is_guess or len(places) > 1
             for place in places:
-                if not is_uncertain or self._may_have(place, lead.reference.members, modules):
+                is_likely = not is_uncertain or self._may_have(place, lead.reference.members, modules)
+                if is_likely and not self._is_out_of_reach(place, lead.reference):
                     yield place
+
+    def _is_out_of_reach(self, place: Place, reference: Reference) -> bool:
+        """Whether the text shows a function or a type where only a constant would count, which saves a parse."""
+        if reference.reach is Reach.ANYTHING or reference.members or not place.chain:
+            return False
+        keyword = self.once(_keywords, place.file).get(place.chain[0])
+        if keyword in _FUNCTION_KEYWORDS:
+            return reference.reach is Reach.CONSTANT or len(place.chain) > 1
+        return keyword is not None and reference.reach is Reach.CONSTANT and len(place.chain) == 1
 
     def _may_have(self, place: Place, members: Sequence[str], modules: Modules) -> bool:
         offered = self.once(_offered, place.file)
@@ -102,6 +122,11 @@ def _language(files: TreeFiles, file: str) -> str | None:
 def _hash(files: TreeFiles, file: str) -> str:
     content = files.read(file)
     return digest(content) if isinstance(content, bytes) else ""
+
+
+def _keywords(files: TreeFiles, file: str) -> dict[str, str]:
+    """By name, the word that declares each function and class at the top of a file."""
+    return {name: keyword for keyword, name in _DECLARATION.findall(files.text(file))}
 
 
 def _offered(files: TreeFiles, file: str) -> frozenset[str] | None:

@@ -51,4 +51,4 @@ def _distinct(dependencies: Iterable[Dependency]) -> list[Dependency]:
 
 def _family(dependency: Dependency) -> str:
     """A constant that has become a function is still the same definition."""
-    return dependency.kind if dependency.kind in (DependencyKind.IMPORT, DependencyKind.ENCLOSING) else "definition"
+    return "definition" if dependency.is_definition else dependency.kind

@@ -1,6 +1,6 @@
 """The questions that tracing asks of one file, and their answers. All of it is plain data."""
 
-from enum import Enum, StrEnum
+from enum import StrEnum
 from typing import NamedTuple
 
 from moorline.anchors.names import SymbolPath
@@ -34,11 +34,15 @@ class Dependency(NamedTuple):
     is_local: bool = False
 
     @property
+    def is_definition(self) -> bool:
+        return self.kind not in (DependencyKind.IMPORT, DependencyKind.ENCLOSING)
+
+    @property
     def name(self) -> str:
         return self.symbol.rpartition(".")[2]
 
 
-class Reach(Enum):
+class Reach(StrEnum):
     """What a reference may bring in. Only constants are followed further than one hop."""
 
     ANYTHING = "anything"
