@@ -58,12 +58,18 @@ class MaintenanceSettings(Struct, frozen=True):
     max_claims: Count | None = None
 
 
+class DocsSettings(Struct, frozen=True):
+    ignore_documents: tuple[str, ...] = ()
+    ignore_references: tuple[str, ...] = ()
+
+
 class Settings(Struct, frozen=True):
     freshness: FreshnessSettings = FreshnessSettings()
     staleness: StalenessSettings = StalenessSettings()
     retrieval: RetrievalSettings = RetrievalSettings()
     store: StoreSettings = StoreSettings()
     maintenance: MaintenanceSettings = MaintenanceSettings()
+    docs: DocsSettings = DocsSettings()
 
 
 _DEFAULTS = Settings()

@@ -34,6 +34,18 @@ def decode(data: bytes) -> str | None:
     return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")
 
 
+def encoding_of(data: bytes) -> str:
+    """One that turns a text file's bytes into characters and back unchanged, its byte order mark included."""
+    if wide := _wide_encoding(data):
+        order = "-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be"
+        return wide if wide.endswith(("-le", "-be")) else wide + order
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return "latin-1"
+    return "utf-8"
+
+
 def _wide_encoding(data: bytes) -> str | None:
     for mark, encoding in _MARKS:
         if data.startswith(mark):

@@ -15,6 +15,7 @@ from moorline.cli.arguments import Parser
 from moorline.cli.call import Call, Exit
 
 COMMANDS = {
+    "docs": "find what instruction files and docs say of code that is gone or has changed",
     "demo": "see a claim go stale in a small throwaway repository",
     "graph": "query, audit, read, view, export and import the memory",
     "claim": "add, show and settle single claims",
@@ -34,11 +35,12 @@ COMMANDS = {
     "completion": "print a shell completion script",
 }
 _EXAMPLES = """examples:
+  moorline docs check
   moorline claim add "fetch tries three times." --anchor net/client.py#Client.fetch
   moorline graph context "how do retries work"
   moorline graph audit
 
-exit codes: 0 done, 1 an audit or doctor finding, 2 bad input, 3 store, git or model failure, 75 --strict"""
+exit codes: 0 done, 1 an audit, docs or doctor finding, 2 bad input, 3 store, git or model failure, 75 --strict"""
 
 
 def build_parser(only: Sequence[str] | None = None) -> Parser:

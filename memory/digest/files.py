@@ -32,9 +32,13 @@ _HEADER_LINES, _HEADER_CHARS = 30, 2000
 _MINIFIED_LINE_CHARS = 2000
 _ATTRIBUTE = re.compile(r"([-!]?)linguist-(vendored|generated)(=false)?(?:=true)?")
 
+_INSTRUCTIONS = re.compile(
+    r"(?:^|/)(?:CLAUDE(?:\.local)?\.md|AGENTS(?:\.override)?\.md|GEMINI\.md|\.cursorrules|\.claude/rules/.+\.md"
+    r"|\.cursor/rules/.+\.mdc?|\.github/copilot-instructions\.md|\.github/instructions/.+\.instructions\.md)$"
+)
 _PROSE = r"(?:\.(?:md|mdx|markdown|rst|adoc|txt|org))"
 # The first that fits names the kind, and kinds are listed in this order.
-_DOCUMENTS = {
+_DOCUMENTS = {"instructions": _INSTRUCTIONS} | {
     kind: re.compile(pattern, re.IGNORECASE)
     for kind, pattern in {
         "decision": rf"(?:^|/)(?:adrs?|decisions?|decision-records|rfcs?|proposals)(?:/.*|[-_]?\d[^/]*)?{_PROSE}$",
@@ -75,6 +79,11 @@ def own_files(root: Path, tree: Tree) -> list[str]:
         for path in paths
         if not _is_disowned(path, attributes) and not any(is_submodule(folder) for folder in folders_above(path))
     ]
+
+
+def is_instructions(file: str) -> bool:
+    """Whether coding agents load it unasked."""
+    return bool(_INSTRUCTIONS.search(file))
 
 
 def own_text(root: Path, tree: Tree, file: str) -> str | None:

@@ -1,0 +1,1 @@
+"""Finds what documents say of code that is not there, or has changed."""

@@ -1,0 +1,158 @@
+"""Whether the tree has what a path names. It may be given from the root, from a folder, or by its last segments."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from moorline.base.paths import folders_above
+from moorline.git.tree import NoFile
+from moorline.memory.docs.listing import Listing, extension, joined
+from moorline.memory.docs.mention import Origin
+from moorline.memory.docs.missing import MissingFile
+from moorline.memory.docs.present import Present
+from moorline.memory.docs.references import Reference
+
+_MADE = re.compile(
+    r"(?:^|/)(?:node_modules|dist|build|out|target|coverage|te?mp|logs?|\.?venv|\.git|\.?cache|vendor|obj|\.env[^/]*)(?:/|$)"
+    r"|\.(?:log|db|sqlite3?|pid|lock|local)(?:\.\w+)?$"
+)
+_HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|ai|in|sh|app|co)/")
+# As in Node.js, which is no file.
+_PRODUCT = re.compile(r"[A-Z]\w*\.(?:js|ts|rs|py|NET|io|sh)")
+_SEVERAL_WORDS = re.compile(r"[a-z\d][A-Z]|\w[-_.]\w.*\.")
+
+
+class PathFinder:
+    """For one document."""
+
+    def __init__(self, present: Present, folder: str, references: list[Reference], is_inward: bool) -> None:
+        self._present = present
+        self._listing = present.listing
+        self._references = references
+        self._is_inward = is_inward
+        self._bases = [folder, *reversed(list(folders_above(folder))), ""] if folder else [""]
+
+    def missing(self) -> Iterator[MissingFile]:
+        drawings: dict[int, list[Reference]] = {}
+        for reference in self._references:
+            if reference.mention.origin is Origin.DRAWN:
+                drawings.setdefault(reference.statement.block, []).append(reference)
+            elif missing := self._named(reference):
+                yield missing
+        for entries in drawings.values():
+            yield from self._drawn(entries)
+
+    def find(self, path: str) -> list[str]:
+        """The files or folders that a path may mean."""
+        exact = self._exactly(path, self._listing)
+        return [exact] if exact else self._listing.ending_in(_tail(path))
+
+    def _named(self, reference: Reference) -> MissingFile | None:
+        path = reference.name
+        if self._exactly(path, self._listing) or self._is_outside(path):
+            return None
+        tail = _tail(path)
+        if self._listing.ending_in(tail) or self._listing.modules(tail):
+            # It may be short for a longer path. It is wrong if it was the whole path when it was written.
+            return MissingFile(reference, False, partial(self._exactly, path)) if "/" in tail else None
+        if self._is_unlisted(path):
+            return None
+        expected = self._is_expected(reference) and not self._is_made(tail)
+        return MissingFile(reference, expected, partial(self._loosely, path), self._guess(tail))
+
+    def _drawn(self, entries: list[Reference]) -> Iterator[MissingFile]:
+        paths = self._drawn_paths(entries)
+        alive = {path for path in paths if self.find(path) or self._listing.modules(path)}
+        shows_this_tree = len(alive) * 2 > len(paths)
+        absent: list[str] = []
+        for reference, path in zip(entries, paths, strict=True):
+            if path in alive or any(path.startswith(folder + "/") for folder in absent) or self._is_unlisted(path):
+                continue
+            absent.append(path)
+            if self._is_deeper(path):
+                yield MissingFile(reference, False, partial(self._loosely, path))
+                continue
+            is_placed = shows_this_tree or (self._is_inward and self._starts_here(path) and path.count("/") > 1)
+            expected = is_placed and not self._is_made(reference.name)
+            yield MissingFile(reference, expected, partial(self._loosely, path), self._guess(path))
+
+    def _drawn_paths(self, entries: list[Reference]) -> list[str]:
+        """A drawing's top folder may be the name of the checkout, which no path in it has."""
+        paths = [_tail(posixpath.join(entry.mention.within, entry.name)) for entry in entries]
+        inner = [path.partition("/")[2] or "." for path in paths]
+        tops = {path.partition("/")[0] for path in paths}
+        if len(tops) > 1 or (self._listing.ending_in(paths[0].partition("/")[0]) and self._count(paths) > 1):
+            return paths
+        at_root = sum(path != "." and bool(self._exactly(path, self._listing)) for path in inner)
+        return inner if at_root > self._count(paths) else paths
+
+    def _count(self, paths: list[str]) -> int:
+        return sum(bool(self.find(path)) for path in paths)
+
+    def _is_deeper(self, path: str) -> bool:
+        """Drawings leave levels out."""
+        holder, _, name = path.rpartition("/")
+        return any(f"/{holder}/" in f"/{found}" or not holder for found in self._listing.ending_in(name))
+
+    def _exactly(self, path: str, listing: Listing) -> str | None:
+        places = (joined(base, path.lstrip("/")) for base in self._bases)
+        return next((place for place in places if place in listing), None)
+
+    def _loosely(self, path: str, listing: Listing) -> str | None:
+        if path.startswith("/") and not extension(path):
+            # A route, which may happen to be spelled like a folder.
+            return None
+        return self._exactly(path, listing) or next(iter(listing.ending_in(_tail(path))), None)
+
+    def _is_outside(self, path: str) -> bool:
+        return joined(self._bases[0], path).startswith("..")
+
+    def _is_unlisted(self, path: str) -> bool:
+        """Git ignores it, or it lies behind a link or in a submodule."""
+        tree, tail = self._present.tree, _tail(path)
+        places = [joined(base, path.lstrip("/")) for base in self._bases]
+        if "/" in tail:
+            parent, _, name = tail.rpartition("/")
+            places += [f"{folder}/{name}" for folder in self._listing.ending_in(parent)[:5]]
+        return any(
+            (tree.read(place) is not NoFile.MISSING and not self._present.is_left_over(place))
+            or self._present.is_ignored(place)
+            for place in places
+            if not place.startswith("..")
+        )
+
+    def _is_made(self, tail: str) -> bool:
+        """Whether a build or the product itself may make it, or the code knows it as an import, a route or a key."""
+        return bool(_MADE.search(tail)) or self._present.code.has(tail)
+
+    def _is_expected(self, reference: Reference) -> bool:
+        path, origin = reference.name, reference.mention.origin
+        tail = _tail(path)
+        is_file = extension(tail) in self._listing.extensions
+        if path.startswith("/") or _HOST.match(path) or (extension(tail) and not is_file):
+            return False
+        if origin is Origin.RUN and is_file and self._starts_here(tail):
+            return True
+        if not self._is_inward or (origin is Origin.ARGUMENT and not self._starts_here(tail)):
+            return False
+        if "/" not in tail:
+            return is_file and bool(_SEVERAL_WORDS.search(tail)) and not _PRODUCT.fullmatch(tail)
+        if self._starts_here(tail):
+            return is_file or path.endswith("/") or (origin is not Origin.BARE and self._has_folder_of(tail))
+        return is_file and bool(self._listing.ending_in(tail.partition("/")[0]))
+
+    def _has_folder_of(self, tail: str) -> bool:
+        """`docs/typo` may be a branch and `app/models` a phrase, but the same deeper down is neither."""
+        return tail.count("/") > 1 and bool(self._exactly("/".join(tail.split("/")[:2]), self._listing))
+
+    def _starts_here(self, tail: str) -> bool:
+        return "/" in tail and self._exactly(tail.partition("/")[0], self._listing) in self._listing.folders
+
+    def _guess(self, tail: str) -> str | None:
+        return self._listing.likeliest(tail)
+
+
+def _tail(path: str) -> str:
+    """Without leading dots and slashes."""
+    return re.sub(r"^(?:\.{0,2}/)+", "", posixpath.normpath(path))

@@ -1,0 +1,82 @@
+"""Some documents, checked against one tree."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from moorline.anchors.resolver import Resolver
+from moorline.base.settings import Settings
+from moorline.git.repository import Repository
+from moorline.git.tree import Tree
+from moorline.memory.docs.dead import Concerns, dead_references
+from moorline.memory.docs.documents import Page
+from moorline.memory.docs.fix import rewritten
+from moorline.memory.docs.ignoring import kept_references
+from moorline.memory.docs.missing import Missing, MissingFile
+from moorline.memory.docs.past import Past
+from moorline.memory.docs.present import Present
+from moorline.memory.docs.references import Reference
+from moorline.memory.docs.removal import Removal, Removals
+from moorline.memory.docs.symbols import names_to_index
+from moorline.results.docs import Dead, Review
+
+
+class Found(NamedTuple):
+    """A dead reference, with what its callers need beside the finding."""
+
+    dead: Dead
+    page: Page
+    reference: Reference
+    # The file or folder that it was, or was in.
+    home: str | None
+    # What to write in its place, if git shows that it was renamed.
+    fix: str | None
+
+
+class Survey:
+    def __init__(
+        self,
+        repository: Repository,
+        tree: Tree,
+        settings: Settings,
+        pages: list[Page],
+        concerns: Concerns | None = None,
+    ) -> None:
+        """With `concerns`, only the references that it accepts are judged."""
+        self._repository = repository
+        self._settings = settings
+        self._concerns = concerns or (lambda _: True)
+        self._pages = [(page, kept_references(page, settings.docs.ignore_references)) for page in pages]
+        wanted = (reference for _, references in self._pages for reference in filter(self._concerns, references))
+        self._present = Present(repository.root, Resolver(tree), names_to_index(wanted))
+        self._past = Past(repository, tree, tree.commit, self._present.listing) if tree.commit else None
+        self._removals = Removals(self._past, self._present) if self._past else None
+
+    @cached_property
+    def missing(self) -> list[tuple[Page, Missing]]:
+        """The dead references, before anything is asked about what became of them."""
+        return [
+            (page, missing)
+            for page, references in self._pages
+            for missing in dead_references(page, references, self._concerns, self._present, self._past)
+        ]
+
+    def traced(self, page: Page, missing: Missing) -> Found:
+        reference = missing.reference
+        commit, home, successor = self._removals.of(missing, page) if self._removals else Removal()
+        fix = None
+        if isinstance(missing, MissingFile) and home and successor:
+            fix = rewritten(reference, page, home, successor)
+        dead = Dead(page.file, reference.line, reference.written, reference.kind, commit, successor or missing.guess)
+        return Found(dead, page, reference, home, fix)
+
+    def reviews(self) -> list[Review]:
+        return []
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether the search for a removing commit stopped before history did."""
+        return self._removals is not None and self._removals.is_cut_short
+
+    def close(self) -> None:
+        if self._past:
+            self._past.close()

@@ -1,0 +1,44 @@
+"""The findings of `docs check`, as a linter's lines and as annotations for a pull request."""
+
+from moorline.base.text import one_line, plural
+from moorline.freshness.verdicts import UNCOMMITTED
+from moorline.results.docs import Dead, DocsCheck
+from moorline.results.render.github import annotation
+
+
+def lines(result: DocsCheck) -> str:
+    found = [(each.file, each.line, dead_message(each)) for each in result.dead]
+    found += [(each.file, each.line, f"fixed `{each.reference}`, now `{each.suggestion}`") for each in result.fixed]
+    found.sort(key=lambda finding: finding[:2])
+    return "\n".join([*(f"{one_line(file)}:{line}: {message}" for file, line, message in found), summary(result)])
+
+
+def annotations(result: DocsCheck) -> str:
+    found = [annotation("error", each.file, each.line, "Dead reference", dead_message(each)) for each in result.dead]
+    return "\n".join([*found, summary(result)])
+
+
+def dead_message(dead: Dead) -> str:
+    message = f"dead {dead.kind} `{dead.reference}`"
+    if dead.commit:
+        message += (
+            ", removed in an uncommitted change" if dead.commit == UNCOMMITTED else f", removed in {dead.commit[:7]}"
+        )
+    if dead.suggestion:
+        message += f"; try `{dead.suggestion}`"
+    return one_line(message)
+
+
+def summary(result: DocsCheck) -> str:
+    if not result.documents:
+        return "No documents to check. Name the Markdown files or folders."
+    counts = [plural(len(result.dead), "dead reference") if result.dead else "No dead references"]
+    if result.review:
+        counts.append(f"{plural(len(result.review), 'statement')} to review")
+    if result.fixed:
+        counts.append(f"{len(result.fixed):,} fixed")
+    since = f", new since {result.base[:7]}" if result.base else ""
+    text = f"{', '.join(counts)} in {plural(len(result.documents), 'document')}{since}."
+    if not result.searched_all_history:
+        text += " Only recent history was searched for the commits that are not given."
+    return text
