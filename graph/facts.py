@@ -31,6 +31,28 @@ def is_event(fact: Fact, *actions: Action) -> bool:
     return isinstance(fact, Event) and fact.action in actions
 
 
+class Reach:
+    """What some revokes, or some purges, apply to.
+
+    Two clones can choose one name for different things, so an event reaches only the writes that its author had.
+    The first release did not list them, and its events reach every write of their subject.
+    """
+
+    def __init__(self, action: Action, records: Iterable[Record]) -> None:
+        events = [record.fact for record in records if isinstance(record.fact, Event) and record.fact.action is action]
+        self.subjects = {event.subject for event in events}
+        self._whole = {event.subject for event in events if event.tags is None}
+        self._writes = {(event.subject, at) for event in events for at in event.tags or ()}
+
+    def covers(self, subject: str, at: str) -> bool:
+        return subject in self._whole or (subject, at) in self._writes
+
+
+def reaching(action: Action, subject: str, writes: Iterable[Record]) -> Event:
+    """A revoke or a purge of the writes that these records are from."""
+    return Event(action, subject, tags=tuple(sorted({record.at for record in writes})))
+
+
 def is_about_items(fact: Fact) -> bool:
     """Whether its subject, and its other if it has one, are the ids of items."""
     return not isinstance(fact, (Batch, Unknown)) and not is_event(fact, Action.REVOKE, Action.PURGE)

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from moorline.graph.export import Placed, identity, known_line
-from moorline.graph.facts import is_about_items, is_event, names_in, purge_marker, subject_of
+from moorline.graph.facts import Reach, is_about_items, names_in, reaching
 from moorline.graph.fields import Fields
-from moorline.graph.model import Action, Edge, EdgeKind, Fact, Item, Record
-from moorline.graph.purging import Purge, markers_in, without_empty_batches
+from moorline.graph.model import Action, Edge, EdgeKind, Event, Fact, Item, Record
+from moorline.graph.purging import Purge, without_empty_batches
 from moorline.graph.soundness import check_alone, misfit
 from moorline.graph.validation import cycles
 
@@ -19,24 +21,39 @@ class Merge(NamedTuple):
     added: list[Record]
     # Stored claims that the export has purge markers for.
     purged: set[str]
+    # Purged claims whose text the export still holds, as after a union merge.
+    lingering: set[str]
 
 
 def merge(incoming: list[Placed], stored: list[Record], fields: Fields) -> Merge:
     """Faults are left in `fields`."""
     arriving = [record for record, _ in incoming]
-    markers = markers_in([*stored, *arriving])
-    purge = Purge(markers, arriving)
+    markers = Reach(Action.PURGE, [*stored, *arriving])
+    purge, purged = Purge(markers, arriving), Purge(markers, stored).claims
     remaining = [(purge.remains(record), where) for record, where in incoming]
-    new = _not_among(stored, [(record, where) for record, where in remaining if record])
+    new = _not_among(stored, [(_narrowed(record, arriving, stored), where) for record, where in remaining if record])
 
     items = {record.fact.id: record.fact for record in stored if isinstance(record.fact, Item)}
-    purged = {item_id for item_id in items if markers and purge_marker(item_id) in markers}
+    for claim_id in purged:
+        del items[claim_id]
     _add_items(items, new, fields)
     for record, where in new:
         _check(record.fact, items, where, fields)
     checked = [record for record, _ in new]
     _check_cycles([*stored, *checked], fields)
-    return Merge(sorted(without_empty_batches(checked), key=lambda record: record.at), purged)
+    return Merge(sorted(without_empty_batches(checked), key=lambda record: record.at), purged, purge.claims)
+
+
+def _narrowed(record: Record, arriving: list[Record], stored: list[Record]) -> Record:
+    """A revoke by the first release names only a batch. It cannot have meant writes that its export lacks."""
+    event = record.fact
+    if not isinstance(event, Event) or event.action is not Action.REVOKE or event.tags is not None or record.carried:
+        return record
+    if any(other.at == record.at and other.fact == event for other in stored):
+        return record
+    theirs = [other for other in arriving if other.batch == event.subject]
+    only_ours = {other.at for other in stored if other.batch == event.subject} - {other.at for other in theirs}
+    return replace(record, fact=reaching(Action.REVOKE, event.subject, theirs)) if only_ours else record
 
 
 def _not_among(stored: Iterable[Record], incoming: Iterable[Placed]) -> list[Placed]:
@@ -73,8 +90,9 @@ def _check(fact: Fact, items: dict[str, Item], where: str, fields: Fields) -> No
 
 def _check_cycles(records: list[Record], fields: Fields) -> None:
     """Two clones can each add half of one."""
-    revoked = {subject_of(record.fact) for record in records if is_event(record.fact, Action.REVOKE)}
-    edges = [record.fact for record in records if isinstance(record.fact, Edge) and record.batch not in revoked]
+    revoked = Reach(Action.REVOKE, records)
+    standing = (record.fact for record in records if not revoked.covers(record.batch, record.at))
+    edges = [fact for fact in standing if isinstance(fact, Edge)]
     for kind in (EdgeKind.CONTAINS, EdgeKind.SUPERSEDES):
         targets: defaultdict[str, list[str]] = defaultdict(list)
         for edge in edges:

@@ -185,8 +185,11 @@ class Event(Stored, frozen=True, tag="event"):
     action: Action
     subject: str
     reason: str | None = None
+    # The other claim of a distinct pair, or the one that stands in for a retired claim.
     other: str | None = None
     trust: float | None = None
+    # A claim's new tags. For a revoke or a purge, the times of the writes that it reaches: the first release refuses
+    # an export with a field that it does not know, so these share one.
     tags: tuple[str, ...] | None = None
 
 
@@ -215,6 +218,12 @@ class Record(Stored, frozen=True):
     batch: str
     # Its line in the export that it came from, if that held more than `fact` does.
     carried: str | None = None
+    # None if this clone wrote it to its own store. Empty if it came from elsewhere without a name.
+    author: str | None = None
+    # It is neither exported nor shared.
+    private: bool = False
+    # HEAD when it was written. Like the author, it is shared but not exported.
+    commit: str | None = None
 
 
 class State(StrEnum):
@@ -259,6 +268,9 @@ class Entry(Stored, frozen=True):
     history: tuple[tuple[str, str, str, str], ...] = ()
     # The item before maintenance demoted it or tidied its tags.
     original: Item | None = None
+    private: bool = False
+    # The author and commit of each write in `history` that has either, by its time.
+    origins: dict[str, tuple[str | None, str | None]] = {}
 
     @property
     def as_written(self) -> Item:

@@ -4,12 +4,12 @@ Records are only ever added, and an item's state depends on the set of them and 
 what lets two clones merge their exports, and a batch be revoked.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from moorline.graph.facts import INCOMING, changed_by
+from moorline.graph.facts import INCOMING, Reach, changed_by
 from moorline.graph.model import (
     APPROVED_TRUST,
     CONFIRMED_TRUST,
@@ -33,7 +33,7 @@ Positioned = tuple[int, Record]
 VERIFICATION_EVENTS = {Occasion.WRITTEN: "baselined", Occasion.CONFIRMED: "confirmed", Occasion.MOVED: "re-pointed"}
 
 
-def replay(records: Iterable[Positioned], revoked: Collection[str], only: set[str] | None = None) -> list[Entry]:
+def replay(records: Iterable[Positioned], revoked: Reach, only: set[str] | None = None) -> list[Entry]:
     """The entries of the items among these records, in the order of writing."""
     by_item: dict[str, list[Positioned]] = {}
     for positioned in records:
@@ -43,26 +43,29 @@ def replay(records: Iterable[Positioned], revoked: Collection[str], only: set[st
     return sorted((entry for entry in entries if entry), key=lambda entry: entry.position)
 
 
-def _entry(own: list[Positioned], revoked: Collection[str]) -> Entry | None:
+def _entry(own: list[Positioned], revoked: Reach) -> Entry | None:
     own.sort(key=lambda positioned: (positioned[1].at, positioned[0]))
     creation = _creation(own, revoked)
     if creation is None:
         return None
     position, first = creation
     assert isinstance(first.fact, Item)
+    is_revoked = revoked.covers(first.batch, first.at)
     # A revoked item keeps its own edges and baselines, for its history.
-    standing = [record for _, record in own if record.batch not in revoked or record.batch == first.batch]
-    entry = _after(Entry(first.fact, first.at, first.batch, position, reviewed_at=first.at), standing)
-    if first.batch in revoked:
+    own_batch = first.batch if is_revoked else None
+    standing = [record for _, record in own if record.batch == own_batch or not revoked.covers(record.batch, record.at)]
+    created = Entry(first.fact, first.at, first.batch, position, reviewed_at=first.at, private=first.private)
+    entry = _after(created, standing)
+    if is_revoked:
         return replace(entry, state=State.RETIRED, reason=f"batch {first.batch} was revoked", revoked=True)
     return entry
 
 
-def _creation(own: list[Positioned], revoked: Collection[str]) -> Positioned | None:
+def _creation(own: list[Positioned], revoked: Reach) -> Positioned | None:
     """Two clones may each have written the same item. The first that is not revoked counts."""
     creations = [(position, record) for position, record in own if isinstance(record.fact, Item)]
     for position, record in creations:
-        if record.batch not in revoked:
+        if not revoked.covers(record.batch, record.at):
             return position, record
     return creations[0] if creations else None
 
@@ -81,9 +84,15 @@ def _after(created: Entry, records: list[Record]) -> Entry:
         entry,
         edges=tuple(links.outgoing.values()),
         history=tuple(history),
+        origins=_origins(records, {at for at, *_ in history}),
         original=None if entry.item == created.item else created.item,
         **{field: tuple(others) for field, others in links.others.items() if others},
     )
+
+
+def _origins(records: list[Record], times: set[str]) -> dict[str, tuple[str | None, str | None]]:
+    known = (record for record in records if record.author is not None or record.commit)
+    return {record.at: (record.author, record.commit) for record in known if record.at in times}
 
 
 class _Links(NamedTuple):

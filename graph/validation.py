@@ -32,6 +32,15 @@ def additions(proposal: Proposal, graph: Graph, fields: Fields) -> Additions:
     return Additions(new, new_edges([proposed.edge for proposed in sound], graph))
 
 
+def require_live_targets(proposal: Proposal, new: Additions, graph: Graph, fields: Fields) -> None:
+    """For revisions, each of which must replace a live claim. Of two that race, the second is refused."""
+    places = {proposed.item.id: proposed.where for proposed in proposal.items}
+    for edge in new.edges:
+        replaced = graph.get(edge.target) if edge.kind is EdgeKind.SUPERSEDES else None
+        if replaced and not replaced.is_live:
+            fields.fault(places[edge.origin], f'"{replaced.id}" is no longer live: {replaced.reason}.')
+
+
 def _sound_edges(proposal: Proposal, graph: Graph, fields: Fields) -> list[ProposedEdge]:
     """Those that join two known items of the right types."""
     declared = {proposed.item.id: proposed.item for proposed in proposal.items}

@@ -1,5 +1,6 @@
 """What every operation starts from: a repository, its settings, its ledger and its journal."""
 
+import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +13,7 @@ from moorline.git.repository import Repository
 from moorline.graph.model import Entry, Item
 from moorline.memory.models import Models
 from moorline.retrieval.embedders.embedder import Embedder
-from moorline.store.folder import StoreFolder
+from moorline.store.folder import OUTSIDE_GIT, StoreFolder
 from moorline.store.journal import Journal
 from moorline.store.ledger import Ledger
 from moorline.store.snapshot.reader import Snapshot, SnapshotDamaged
@@ -29,13 +30,33 @@ class Workspace:
     def __init__(
         self, start: Path, reporter: Reporter = SILENT, *, one_shot: bool = False, models: Models | None = None
     ) -> None:
-        self.repository = Repository.find(start, one_shot=one_shot)
-        self.root = self.repository.root
         self.reporter = reporter
-        self.folder = StoreFolder(self.repository.store_dir)
-        self.ledger = Ledger(self.folder, lambda: self.settings().store.lock_timeout_s)
-        self.journal = Journal(self.repository.store_dir)
         self.models = models or Models(start, reporter)
+        self._one_shot = one_shot
+        self._enter(Repository.find(start, one_shot=one_shot))
+
+    def _enter(self, repository: Repository) -> None:
+        self.repository = repository
+        self.root = repository.root
+        self.folder = StoreFolder(repository.store_dir)
+        self.journal = Journal(repository.store_dir)
+        self._local = Ledger(self.folder, lambda: self.settings().store.lock_timeout_s)
+        if repository.git_dir:
+            # The store from before `git init`. If it cannot be copied, `doctor` names it.
+            with suppress(StoreError):
+                self._local.adopt(StoreFolder(self.root / OUTSIDE_GIT))
+
+    @property
+    def ledger(self) -> Ledger:
+        self._follow_the_project()
+        return self._local
+
+    def _follow_the_project(self) -> None:
+        """A server outlives a rename of its folder, and `git init`."""
+        if not (os.path.isdir(self.root) and os.path.isdir(self.repository.git_dir or self.root)):
+            raise StoreError(f"the repository at {self.root} has been moved or deleted. Start again where it is now.")
+        if self.repository.git_dir is None and os.path.lexists(self.root / ".git" / "HEAD"):
+            self._enter(Repository.find(self.root, one_shot=self._one_shot))
 
     def settings(self) -> Settings:
         """Read afresh, so that a server follows edits."""
@@ -74,5 +95,5 @@ class Workspace:
         return snapshot
 
     def close(self) -> None:
-        self.ledger.close()
+        self._local.close()
         self.repository.close()

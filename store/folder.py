@@ -4,10 +4,13 @@ To add a file or a subfolder, add one line to `StoreFolder`. A purge deletes all
 named here or not, so a new cache cannot keep a purged secret by oversight.
 """
 
+import os
 from pathlib import Path
 
 from moorline.base.errors import StoreError
 
+# Its name in a project that git does not keep.
+OUTSIDE_GIT = ".moorline"
 # A lock and the note of who holds it. They hold no claim, and deleting one would let a second holder in.
 _LOCK_SUFFIXES = (".lock", ".holder")
 
@@ -43,6 +46,7 @@ class StoreFolder:
     write_lock = _Spared("write.lock")
     catch_up_lock = _Spared("catch-up.lock")
     maintain_lock = _Spared("maintain.lock")
+    ignore_rules = _Spared(".gitignore")
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -51,7 +55,11 @@ class StoreFolder:
         return self.path / f"maintain.{request}.report"
 
     def create(self) -> None:
-        self.path.mkdir(parents=True, exist_ok=True)
+        """Not its parent, which is missing only if the repository has been moved."""
+        self.path.mkdir(exist_ok=True)
+        if self.path.name == OUTSIDE_GIT and not os.path.lexists(self.ignore_rules):
+            # For the day of `git init`.
+            self.ignore_rules.write_text("*\n")
 
     def cannot_write(self, error: OSError) -> StoreError:
         return StoreError(f"cannot write to {self.path}: {error.strerror or error}.")

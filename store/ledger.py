@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from moorline.base.errors import StoreError
+from moorline.base.files import write_atomically
 from moorline.base.locks import Busy, locked
 from moorline.graph.model import Entry, Record
 from moorline.store.database.store import Store, load_engine
@@ -34,6 +35,19 @@ class Ledger:
         self._timeout = timeout
         self._latest: Snapshot | None = None
         self._scratch: TemporaryDirectory[str] | None = None
+
+    def exists(self) -> bool:
+        return self.store.exists()
+
+    def adopt(self, earlier: StoreFolder) -> None:
+        """Begin as a copy of that store, if there is one and this one has not begun."""
+        files = ((earlier.database_log, self.folder.database_log), (earlier.database, self.folder.database))
+        if not _is_plain_file(earlier.database) or self.exists():
+            return
+        with self.lock("taking over the earlier store"):
+            for source, copy in files:
+                if _is_plain_file(source) and not self.exists():
+                    write_atomically(copy, source.read_bytes())
 
     def snapshot(self) -> Snapshot:
         """Holds every acknowledged write. Waits for a writer only when there is no snapshot at all."""
@@ -195,6 +209,10 @@ class Ledger:
             vectors.borrow(filter(None, (text_of(entry.item) for entry in everything)), previous.segments)
         self._scratch = self._scratch or TemporaryDirectory(prefix="moorline-", ignore_cleanup_errors=True)
         return rebuild(Path(self._scratch.name), everything, stamp=stamp, vectors=vectors)
+
+
+def _is_plain_file(path: Path) -> bool:
+    return os.path.isfile(path) and not os.path.islink(path) and not os.path.islink(path.parent)
 
 
 def revision_of(snapshot: Snapshot) -> str:

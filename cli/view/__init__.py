@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from moorline.base.errors import InputError
-from moorline.base.files import write_atomically
+from moorline.base.files import write_atomically, write_output
 from moorline.cli.call import Call
 from moorline.cli.view.browser import open_in_browser
 from moorline.cli.view.content import gather
@@ -16,6 +16,8 @@ from moorline.memory.read.show import read_graph
 from moorline.memory.workspace import Workspace
 from moorline.results.audit import Counts
 from moorline.results.document import Document
+
+_TITLE_WITHIN = 4096
 
 
 class Viewed(Document, frozen=True):
@@ -43,17 +45,16 @@ def view(call: Call) -> None:
 
 def _write(path: Path, page: bytes) -> Path:
     path = path.absolute()
-    try:
-        if path.exists() and not path.is_file():
-            path.write_bytes(page)
-        else:
-            # Where a file stands in a folder's place, the write names the cause better.
-            with suppress(FileExistsError):
-                path.parent.mkdir(parents=True)
-            write_atomically(path, page)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}.") from None
+    if path.is_file() and not _is_replaceable(path):
+        raise InputError(f"will not overwrite {path}: it is not a review page. Give --out another name.")
+    write_output(path, page)
     return path
+
+
+def _is_replaceable(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(_TITLE_WITHIN)
+    return not start or (start.startswith(b"<!doctype html>") and b" Moorline review</title>" in start)
 
 
 def _write_default(workspace: Workspace, page: bytes) -> Path:

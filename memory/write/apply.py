@@ -23,7 +23,7 @@ from moorline.git.tree import Tree
 from moorline.graph.fields import Fields
 from moorline.graph.model import Claim, Entry, Fact, Truth, Verification, type_of
 from moorline.graph.proposal import Proposal, ProposedItem, read_proposal
-from moorline.graph.validation import additions
+from moorline.graph.validation import additions, require_live_targets
 from moorline.memory.judge import request_for
 from moorline.memory.workspace import Workspace
 from moorline.memory.write.commit import writing
@@ -44,6 +44,10 @@ class Options(NamedTuple):
     resolver: Resolver | None = None
     # Further facts for the same batch, given the store as it stands under the writer's lock.
     also: Callable[[Snapshot], Sequence[Fact]] | None = None
+
+    @property
+    def revises(self) -> bool:
+        return self.operation in ("revise", "settle")
 
 
 def load_proposal(source: "Mapping[str, Any] | str | os.PathLike[str] | BinaryIO") -> object:
@@ -79,6 +83,9 @@ def _apply(workspace: Workspace, snapshot: Snapshot, document: object, options: 
             new = additions(proposal, write.snapshot, fields)
             fields.raise_problems()
             matches = matched(write.snapshot, new, verifications, vectors)
+        if options.revises:
+            require_live_targets(proposal, new, write.snapshot, fields)
+            fields.raise_problems()
         batch = write.batch(batch_id, proposal.title, proposal.summary)
         further = options.also(write.snapshot) if options.also else ()
         stored_as = write.commit([*_facts(matches, verifications), *further], batch, vectors)

@@ -3,8 +3,10 @@
 import msgspec
 
 from moorline.base.errors import InputError, did_you_mean
+from moorline.base.keys import key_of
+from moorline.base.text import some
 from moorline.graph.export import line_of
-from moorline.graph.facts import folded_into, is_event
+from moorline.graph.facts import Reach, folded_into, is_event, reaching
 from moorline.graph.model import Action, Batch, Claim, Edge, EdgeKind, Entry, Event, Fact, Item, Record
 from moorline.memory.workspace import Workspace
 from moorline.memory.write.commit import Write, writing
@@ -17,15 +19,16 @@ def list_batches(workspace: Workspace) -> Batches:
     if not workspace.ledger.store.exists():
         return Batches(())
     with workspace.ledger.reading("batch list") as stored:
-        heads, revoked, rows = stored.of_type("batch"), stored.subjects(Action.REVOKE), stored.counts_by_batch()
+        heads, revoked, rows = stored.of_type("batch"), stored.reach(Action.REVOKE), stored.counts_by_batch()
     counts: dict[str, dict[str, int]] = {}
     for batch, name, count in rows:
         if name != "batch":
             counts.setdefault(batch, {})[name] = count
+    standing = {record.batch for record in heads if not revoked.covers(record.batch, record.at)}
     summaries: dict[str, BatchSummary] = {}
     for record in sorted(heads, key=lambda record: record.at):
         if isinstance(head := record.fact, Batch) and head.id not in summaries:
-            details = (head.operation, head.title, head.summary, head.id in revoked, counts.get(head.id, {}))
+            details = (head.operation, head.title, head.summary, head.id not in standing, counts.get(head.id, {}))
             summaries[head.id] = BatchSummary(head.id, record.at, *details)
     return Batches(tuple(summaries.values()))
 
@@ -43,18 +46,41 @@ def revoke(workspace: Workspace, batch_id: str) -> Changed:
     summary, records = _find(workspace, batch_id)
     if any(is_event(record.fact, Action.REVOKE, Action.PURGE) for record in records):
         raise InputError(f'"{summary.id}" is a {summary.operation}, which cannot be undone. Write the claims anew.')
-    if summary.revoked:
-        return Changed(summary.id, None)
     with writing(workspace, "revoke") as write:
-        going = _first_written_by(write, summary.id, records)
+        meant = _own_writes(records)
+        revoked = Reach(Action.REVOKE, write.records(Action.REVOKE))
+        if all(revoked.covers(record.batch, record.at) for record in meant):
+            return Changed(summary.id, None)
+        going = _first_written_in(meant, write)
         mending = [*_bridges(going), *_restorations(write, going)]
-        batch = write.commit([Event(Action.REVOKE, summary.id), *mending])
-    return Changed(summary.id, batch)
+        batch = write.commit([reaching(Action.REVOKE, summary.id, meant), *mending])
+        warnings = _still_needed(going, write)
+    if len(meant) < len(records):
+        warnings.append(f'Someone else also named a batch "{summary.id}". What they wrote stands.')
+    return Changed(summary.id, batch, tuple(warnings))
 
 
-def _first_written_by(write: Write, batch_id: str, records: list[Record]) -> dict[str, Entry]:
+def _own_writes(records: list[Record]) -> list[Record]:
+    """Two people may choose one name. All of a batch that only others wrote to."""
+    return [record for record in records if record.author is None] or records
+
+
+def _first_written_in(records: list[Record], write: Write) -> dict[str, Entry]:
+    writes = {(record.batch, record.at) for record in records}
     written = (write.snapshot.get(record.fact.id) for record in records if isinstance(record.fact, Item))
-    return {entry.id: entry for entry in written if entry and entry.batch == batch_id}
+    return {entry.id: entry for entry in written if entry and (entry.batch, entry.at) in writes}
+
+
+def _still_needed(going: dict[str, Entry], write: Write) -> list[str]:
+    """A later proposal that restated an item stored only its links to it."""
+    gone = [item_id for item_id in going if (entry := write.snapshot.get(item_id)) and entry.revoked]
+    needed = [item_id for item_id in gone if write.snapshot.find("links", key_of(item_id))]
+    if not needed:
+        return []
+    return [
+        f"Items of other batches still link to {some(needed)}. To keep any of what was revoked ({some(gone)}), "
+        "write it again."
+    ]
 
 
 def _bridges(going: dict[str, Entry]) -> list[Fact]:

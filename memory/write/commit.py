@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 
 from moorline.base.caller import current_caller
 from moorline.base.errors import InputError
-from moorline.graph.facts import now, purge_marker
+from moorline.graph.facts import Reach, now, purge_marker
 from moorline.graph.model import Action, Batch, Claim, Entry, Fact, Record
 from moorline.graph.purging import without_purged
 from moorline.memory.history.drift import pin_first_write
 from moorline.memory.workspace import Workspace
+from moorline.memory.write.stand_ins import with_stand_ins
 from moorline.store.journal import JournalError
 from moorline.store.snapshot.reader import Snapshot
 
@@ -55,8 +56,14 @@ class Write:
             return None
         current_caller().raise_if_cancelled()
         batch = batch or self.batch()
-        self.snapshot = self._workspace.ledger.append(self.snapshot, stamped(batch, facts), vectors, _admit)
+        facts = with_stand_ins(facts, self.snapshot, lambda entry: entry.private)
+        self.snapshot = self._workspace.ledger.append(self.snapshot, self.stamped(batch, facts), vectors, _admit)
         return batch.id
+
+    def stamped(self, batch: Batch, facts: Sequence[Fact]) -> list[Record]:
+        """The records of one write, which share their time."""
+        at, head = now(), self._workspace.repository.head().commit
+        return [Record(fact, at, batch.id, commit=head) for fact in (batch, *facts)]
 
     def adopt(self, records: Sequence[Record], vectors: "Vectors | None" = None) -> None:
         """Store records that were written elsewhere, with their own batches and times."""
@@ -65,8 +72,8 @@ class Write:
 
     def erase(self, claims: Sequence[Entry], added: Sequence[Record], vectors: "Vectors | None" = None) -> None:
         """Store the added records, and leave no trace of these claims, in the store or in anything derived from it."""
-        markers = {purge_marker(claim.id) for claim in claims}
-        kept = without_purged([*self.records(), *added], markers)
+        stored = self.records()
+        kept = [*without_purged(stored, Reach(Action.PURGE, [*stored, *added])), *added]
         self._workspace.folder.clear_derived()
         self.snapshot = self._workspace.ledger.replace(kept, vectors)
         for claim in claims:
@@ -81,18 +88,12 @@ class Write:
                         self._workspace.journal.forget(baseline.file, baseline.path, baseline.quote)
 
 
-def stamped(batch: Batch, facts: Sequence[Fact]) -> list[Record]:
-    """The records of one write, which share their time."""
-    at = now()
-    return [Record(fact, at, batch.id) for fact in (batch, *facts)]
-
-
 def _admit(stored: "Records", records: Sequence[Record]) -> None:
     """Refuse a new write that would be void from the start."""
     batch = records[0].batch
-    if batch in stored.subjects(Action.REVOKE):
+    if batch in stored.reach(Action.REVOKE).subjects:
         raise InputError(f'batch "{batch}" was revoked. Use another batch id.')
-    markers = stored.subjects(Action.PURGE)
+    markers = stored.reach(Action.PURGE).subjects
     claims = [record.fact.id for record in records if markers and isinstance(record.fact, Claim)]
     purged = [claim for claim in claims if purge_marker(claim) in markers]
     if purged:

@@ -4,19 +4,24 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from msgspec.structs import replace
+
 from moorline.base import limits
 from moorline.base.errors import InputError
-from moorline.base.files import write_atomically
+from moorline.base.files import write_output
 from moorline.base.reading import as_path, read_text
 from moorline.base.settings import Settings
 from moorline.base.text import one_line, plural, some
 from moorline.graph.export import read_export, write_export
+from moorline.graph.facts import Reach
 from moorline.graph.fields import Fields
 from moorline.graph.merge import merge
-from moorline.graph.model import Claim, Item, Record
+from moorline.graph.model import Action, Claim, Event, Item, Record
+from moorline.graph.purging import without_purged
+from moorline.graph.stand_ins import steps_to_undo
 from moorline.memory.workspace import Workspace
 from moorline.memory.write.apply import redaction_warnings
-from moorline.memory.write.commit import writing
+from moorline.memory.write.commit import Write, writing
 from moorline.results.writes import Exported, Imported
 
 if TYPE_CHECKING:
@@ -27,7 +32,7 @@ def stored_records(workspace: Workspace) -> list[Record]:
     if not workspace.ledger.store.exists():
         return []
     with workspace.ledger.reading("export") as records:
-        return records.all()
+        return [record for record in records.all() if not record.private]
 
 
 def exported_bytes(workspace: Workspace) -> bytes:
@@ -35,32 +40,25 @@ def exported_bytes(workspace: Workspace) -> bytes:
 
 
 def export(workspace: Workspace, file: "str | os.PathLike[str]") -> Exported:
+    """An export that is already there keeps what it held, purged claims aside."""
     path, records = Path(as_path(file, "export")), stored_records(workspace)
     warnings = []
-    if path.is_file() and (lost := _not_imported(workspace, path, records)):
-        warnings.append(
-            f"{path} held {plural(lost, 'record')} that this store lacks. To keep them, restore the file, import it, "
-            "and export again."
-        )
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if path.exists() and not path.is_file():
-            path.write_bytes(write_export(records))
-        else:
-            write_atomically(path, write_export(records))
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}.") from None
+    if path.is_file() and (kept := _not_imported(workspace, path, records)):
+        records = [*without_purged(records, Reach(Action.PURGE, [*records, *kept])), *kept]
+        warnings.append(f"{path} holds {plural(len(kept), 'record')} that this store lacks. Import it to get them.")
+    write_output(path, write_export(records))
     return Exported(str(path), len(records), tuple(warnings))
 
 
-def _not_imported(workspace: Workspace, path: Path, records: list[Record]) -> int:
+def _not_imported(workspace: Workspace, path: Path, records: list[Record]) -> list[Record]:
     fields = Fields(workspace.root)
     try:
         text = read_text(path, "export", limits.EXPORT_BYTES)
-        held = read_export(text, fields) if text.strip() else []
+        held = merge(read_export(text, fields) if text.strip() else [], records, fields)
+        fields.raise_problems()
     except InputError as error:
-        raise InputError(f"will not overwrite {path}: {error}") from None
-    return len(merge(held, records, fields).added)
+        raise InputError(*(f"will not overwrite {path}: {problem}" for problem in error.problems)) from None
+    return held.added
 
 
 def import_(workspace: Workspace, file: "str | os.PathLike[str] | BinaryIO") -> Imported:
@@ -78,16 +76,44 @@ def import_(workspace: Workspace, file: "str | os.PathLike[str] | BinaryIO") -> 
     vectors = _vectors(workspace, settings, [record for record, _ in incoming], warnings)
 
     with writing(workspace, "import") as write:
-        added, purged = merge(incoming, write.records(), fields)
+        stored = write.records()
+        merged = merge(incoming, stored, fields)
         fields.raise_problems()
-        claims = {record.fact.id for record in added if isinstance(record.fact, Claim)}
-        new_claims = sum(write.snapshot.get(claim) is None for claim in claims)
-        if purged:
-            write.erase(list(filter(None, map(write.snapshot.get, purged))), added, vectors)
+        added = [replace(record, author="") for record in merged.added]
+        claims = [record.fact.id for record in added if isinstance(record.fact, Claim)]
+        new_claims = {claim for claim in claims if write.snapshot.get(claim) is None}
+        if merged.purged:
+            write.erase(list(filter(None, map(write.snapshot.get, merged.purged))), added, vectors)
         else:
             write.adopt(added, vectors)
+        warnings += _restore_one_of_each_pair(write, [*stored, *added]) + _lingering_warnings(merged.lingering)
+        warnings += _void_warnings(write, new_claims, [record for record, _ in incoming])
     batches = tuple(dict.fromkeys(record.batch for record in added))
-    return Imported(len(added), new_claims, len(purged), batches, tuple(warnings))
+    return Imported(len(added), len(new_claims), len(merged.purged), batches, tuple(warnings))
+
+
+def _restore_one_of_each_pair(write: Write, records: list[Record]) -> list[str]:
+    steps = sorted(steps_to_undo(records, Reach(Action.REVOKE, records)))
+    steps = [step for step in steps if write.snapshot.get(step.dropped) and write.snapshot.get(step.stand_in)]
+    write.commit([Event(Action.RESTORE, step.dropped, f"{step.stand_in} had given way to it") for step in steps])
+    return [
+        f"{step.dropped} and {step.stand_in} were each dropped for the other, so {step.dropped} is live again."
+        for step in steps
+    ]
+
+
+def _lingering_warnings(purged: set[str]) -> list[str]:
+    if not purged:
+        return []
+    return [f"The export still holds the text of {plural(len(purged), 'purged claim')}. Export over it to remove that."]
+
+
+def _void_warnings(write: Write, claims: set[str], arriving: list[Record]) -> list[str]:
+    """A revoke that this store had from the first release also reaches another clone's batch of the same name."""
+    theirs = Reach(Action.REVOKE, arriving)
+    entries = filter(None, map(write.snapshot.get, sorted(claims)))
+    void = [entry.id for entry in entries if entry.revoked and not theirs.covers(entry.batch, entry.at)]
+    return [f"These belong to a batch that this store has revoked, so they are not live: {some(void)}."] if void else []
 
 
 def _carried_warnings(fields: Fields) -> list[str]:

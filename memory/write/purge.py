@@ -1,10 +1,10 @@
 """The one operation that deletes, for leaked secrets."""
 
-from moorline.graph.facts import folded_into, purge_marker
+from moorline.graph.facts import folded_into, purge_marker, reaching, subject_of
 from moorline.graph.model import Action, EdgeKind, Entry, Event, Fact
 from moorline.memory.lookup import claim_entry
 from moorline.memory.workspace import Workspace
-from moorline.memory.write.commit import Write, stamped, writing
+from moorline.memory.write.commit import Write, writing
 from moorline.results.writes import Changed
 
 _ELSEWHERE = "Exports and review pages made before now still hold it, as may git. If it held a secret, change that."
@@ -16,11 +16,12 @@ def purge(workspace: Workspace, claim_id: str) -> Changed:
     with writing(workspace, "purge") as write:
         entry = claim_entry(write.snapshot, claim_id)
         replaced = _replaced_by(entry, write)
-        facts: list[Fact] = [Event(Action.PURGE, purge_marker(entry.id))]
+        creations = [record for record in write.records("claim") if subject_of(record.fact) == entry.id]
+        facts: list[Fact] = [reaching(Action.PURGE, purge_marker(entry.id), creations)]
         # Its links go with it, which must not bring back what it replaced.
         facts += [Event(Action.RETIRE, older, "replaced by a claim that was purged") for older in replaced]
         batch = write.batch()
-        write.erase([entry], stamped(batch, facts))
+        write.erase([entry], write.stamped(batch, facts))
     related = [*replaced, *entry.superseded_by]
     others = [f"These say much the same, and were not purged: {', '.join(related)}."] if related else []
     return Changed(entry.id, batch.id, (_ELSEWHERE, *others))

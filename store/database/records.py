@@ -6,18 +6,29 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from moorline.graph.facts import affected_by, changed_by, is_event, subject_of
+from moorline.graph.facts import Reach, affected_by, changed_by, is_event, subject_of
 from moorline.graph.model import Action, Entry, Event, Fact, Record
-from moorline.graph.replay import replay
+from moorline.graph.replay import Positioned, replay
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 _ROWS_AT_ONCE = 20_000
 _FEW_IDS = 64
-# A carried line is kept as the first key of its fact, which needs no other schema and costs other rows nothing.
-_CARRIED = '{"carried":'
+# What a record holds beside its fact is the first key of that, which needs no other schema.
+_EXTRAS = '{"extras":'
 _decode_fact = msgspec.json.Decoder(Fact).decode
+
+
+class _Extras(msgspec.Struct, omit_defaults=True):
+    carried: str | None = None
+    author: str | None = None
+    private: bool = False
+    commit: str | None = None
+
+
+class _WithExtras(msgspec.Struct):
+    extras: _Extras
 
 
 class Records:
@@ -34,6 +45,9 @@ class Records:
     def all(self) -> list[Record]:
         return [record for _, record in self._select("true")]
 
+    def positioned(self) -> list[Positioned]:
+        return self._select("true")
+
     def of_batch(self, batch: str) -> list[Record]:
         return [record for _, record in self._select("batch = ?", batch)]
 
@@ -41,14 +55,14 @@ class Records:
         # One at a time: with IN, DuckDB reads every fact before it filters.
         return [record for name in names for _, record in self._select("type = ?", str(name))]
 
-    def subjects(self, action: Action) -> set[str]:
-        return {subject_of(record.fact) for record in self.of_type(action)}
+    def reach(self, action: Action) -> Reach:
+        return Reach(action, self.of_type(action))
 
     def counts_by_batch(self) -> list[tuple[str, str, int]]:
         return self._connection.execute("SELECT batch, type, count(*) FROM records GROUP BY ALL ORDER BY 2").fetchall()
 
     def entries(self) -> list[Entry]:
-        return replay(self._select("true"), self.subjects(Action.REVOKE))
+        return replay(self._select("true"), self.reach(Action.REVOKE))
 
     def entries_changed_since(self, revision: str, had: Callable[[str], object] = bool) -> list[Entry] | None:
         """None unless that revision is the one before the last write. `had` spares new items a scan for their past."""
@@ -57,7 +71,7 @@ class Records:
         added = self._select(f"position > {_position(revision)}")
         ids = self._items_changed_by([record.fact for _, record in added])
         rows = dict(added + self._about([item_id for item_id in ids if had(item_id)]))
-        return replay(rows.items(), self.subjects(Action.REVOKE), ids)
+        return replay(rows.items(), self.reach(Action.REVOKE), ids)
 
     def _items_changed_by(self, facts: list[Fact]) -> set[str]:
         revoked = [subject_of(fact) for fact in facts if is_event(fact, Action.REVOKE)]
@@ -87,7 +101,7 @@ class Records:
         self._connection.execute("COMMIT")
         self._meta |= meta
 
-    def _about(self, ids: list[str]) -> list[tuple[int, Record]]:
+    def _about(self, ids: list[str]) -> list[Positioned]:
         if not ids:
             return []
         if len(ids) <= _FEW_IDS:
@@ -97,7 +111,7 @@ class Records:
             listed, values = "(SELECT unnest(string_split(?, chr(10))))", ["\n".join(ids)]
         return self._select(f"subject IN {listed}", *values) + self._select(f"affected IN {listed}", *values)
 
-    def _select(self, condition: str, *values: str) -> list[tuple[int, Record]]:
+    def _select(self, condition: str, *values: str) -> list[Positioned]:
         query = f"SELECT position, fact, written_at, batch FROM records WHERE {condition}"
         rows = sorted(self._connection.execute(query, values).fetchall())
         return [(position, _record(fact, at, batch)) for position, fact, at, batch in rows]
@@ -108,14 +122,17 @@ def _position(revision: str) -> int:
 
 
 def _record(body: str, at: str, batch: str) -> Record:
-    carried = msgspec.json.decode(body)["carried"] if body.startswith(_CARRIED) else None
-    return Record(_decode_fact(body), at, batch, carried)
+    if not body.startswith(_EXTRAS):
+        return Record(_decode_fact(body), at, batch)
+    extras = msgspec.json.decode(body, type=_WithExtras).extras
+    return Record(_decode_fact(body), at, batch, extras.carried, extras.author, extras.private, extras.commit)
 
 
 def _row(position: int, record: Record) -> str:
     fact = record.fact
     name = fact.action if isinstance(fact, Event) else str(fact.__struct_config__.tag)
     body = msgspec.json.encode(fact).decode()
-    if record.carried:
-        body = f"{_CARRIED}{msgspec.json.encode(record.carried).decode()},{body[1:]}"
+    extras = _Extras(record.carried, record.author, record.private, record.commit)
+    if extras != _Extras():
+        body = f"{_EXTRAS}{msgspec.json.encode(extras).decode()},{body[1:]}"
     return "\t".join((str(position), name, subject_of(fact), affected_by(fact) or "", record.batch, record.at, body))

@@ -36,13 +36,15 @@ class View:
         self._published: Snapshot | str
         with ledger.reading("maintain") as stored:
             stored.verify()
-            self.revision, self.records, self._revoked = stored.revision, stored.all(), stored.subjects(Action.REVOKE)
+            self.revision, self.records = stored.revision, stored.positioned()
+            self._revoked = stored.reach(Action.REVOKE)
             try:
                 self._published = Snapshot.open(ledger.snapshot_folder)
             except SnapshotDamaged as error:
                 self._published = str(error)
-        self.stored = {entry.id: entry for entry in replay(enumerate(self.records, 1), self._revoked)}
+        self.stored = {entry.id: entry for entry in replay(self.records, self._revoked)}
         self.entries = dict(self.stored)
+        self._last_position = max((position for position, _ in self.records), default=0)
         # Each with the name of the stage that planned it.
         self.planned: list[tuple[str, Change]] = []
 
@@ -76,7 +78,7 @@ class View:
 
     def plan(self, stage: str, change: Change) -> None:
         """Drops a change without effect, as when a record from a clock that runs ahead overrides it."""
-        at, position = now(), len(self.records) + len(self.planned) + 1
+        at, position = now(), self._last_position + len(self.planned) + 1
         added: dict[str, list[tuple[int, Record]]] = {}
         for fact in change.facts:
             for name in changed_by(fact):
@@ -91,7 +93,7 @@ class View:
     @cached_property
     def _by_item(self) -> dict[str, list[tuple[int, Record]]]:
         found: dict[str, list[tuple[int, Record]]] = {}
-        for positioned in enumerate(self.records, 1):
+        for positioned in self.records:
             for name in changed_by(positioned[1].fact):
                 found.setdefault(name, []).append(positioned)
         return found

@@ -87,10 +87,18 @@ def test_retirement_travels_and_an_old_export_does_not_undo_it(repo):
         assert "claim.m" not in other.verdicts()
 
 
-def test_exporting_over_unimported_records_warns(repo):
+def test_an_export_keeps_what_the_file_held(repo):
     other = repo.clone(repo.root.parent / "other")
     other.claim("mine", "Only mine.")
     assert "this store lacks" in other.run("graph", "export", "claims.jsonl").err
+    assert set(repo.read("claims.jsonl").splitlines()) < set(other.read("claims.jsonl").splitlines())
+    assert repo.memory.import_(other.root / "claims.jsonl").claims == 1
+
+
+@pytest.mark.parametrize(("old", "new"), [('"name":"HTTP"', '"name":"HTTP'), ("three times", "four times")])
+def test_an_export_replaces_no_file_that_it_cannot_keep_whole(repo, old, new):
+    repo.edit("claims.jsonl", old, new)
+    assert "will not overwrite" in repo.run("graph", "export", "claims.jsonl").err and new in repo.read("claims.jsonl")
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def tend(run: Run) -> tuple[int, list[Detail]]:
 
 
 def _dangling(view: View) -> Iterator[str]:
-    for record in view.records:
+    for _, record in view.records:
         for name in names_in(record.fact) if is_about_items(record.fact) else ():
             if name not in view.entries:
                 yield f'a record of {record.batch} names "{name}", which is not stored.'
