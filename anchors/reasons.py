@@ -24,6 +24,9 @@ class Reason(Enum):
     SEVERAL_PLACES = auto()
     QUOTED_ELSEWHERE = auto()
     IGNORED_COPY = auto()
+    APART = auto()
+    COMMONPLACE = auto()
+    BACKUP = auto()
     RENAMED = auto()
 
     # Why there is no diff.

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from moorline.anchors.span import Span, Target, digest
 from moorline.base import limits
@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 Version = tuple[str, bytes]
 # What one version of a file has answered so far. None is a target that it lacks.
 _KnownSpans = dict[Target, Span | Unreadable | None]
+_File = TypeVar("_File")
+# About what one core parses in a second.
+_BYTES_A_SECOND = 2 * limits.MB
 _KEPT_BYTES = 256 * limits.MB
 _FILES_WORTH_A_BAR = 200
 _FILES_AT_ONCE = 2000
@@ -35,6 +38,8 @@ class Counts:
     parses: int = 0
     hashes: int = 0
     search_parses: int = 0
+    # What the parsers were given for those, which is how a search's work is measured.
+    search_bytes: int = 0
 
 
 class OutOfBudget(Exception):
@@ -42,7 +47,7 @@ class OutOfBudget(Exception):
 
 
 class Budget:
-    """Time for optional work, counted from the first question. None is unlimited."""
+    """Time for work that no verdict depends on, counted from the first question. None is unlimited."""
 
     def __init__(self, seconds: float | None = None) -> None:
         self.seconds = seconds
@@ -63,12 +68,24 @@ class Budget:
         if self.is_spent():
             raise OutOfBudget
 
-    def batches(self, files: Iterable[str]) -> Iterator[list[str]]:
+    def batches(self, files: Iterable[_File]) -> Iterator[list[_File]]:
         """Small enough that the clock is looked at in time. Raises OutOfBudget."""
         remaining = iter(files)
         while batch := list(islice(remaining, _FILES_BETWEEN_CLOCKS if self.is_limited else _FILES_AT_ONCE)):
             self.check()
             yield batch
+
+
+class WorkBudget(Budget):
+    """As much parsing as would usually take that long, so that a busy machine changes no answer."""
+
+    def __init__(self, seconds: float, counts: Counts) -> None:
+        super().__init__(seconds)
+        self._counts = counts
+        self._most_bytes = counts.search_bytes + seconds * _BYTES_A_SECOND
+
+    def is_spent(self) -> bool:
+        return self._counts.search_bytes >= self._most_bytes
 
 
 class Resolver:
@@ -123,6 +140,7 @@ class Resolver:
         from moorline.anchors.parse.pool import run_all
 
         self.counts.search_parses += sum(job.parses for _, _, job in tasks)
+        self.counts.search_bytes += sum(len(data) for _, data, job in tasks if job.parses)
         return run_all(tasks, self._executor, self._progress("Searching", len(tasks)))
 
     def spans(self, asked: Sequence[tuple[Version, Iterable[Target]]]) -> list[dict[Target, Span | Unreadable]]:

@@ -31,8 +31,8 @@ def look_elsewhere(
     try:
         found = _search(broken, request)
     except GitError as error:
-        return {cited: sightings[cited]._replace(why=Why(Reason.SEARCH_FAILED, str(error))) for cited in broken}
-    followed = {cited: _followed(sightings[cited], place) for cited, place in found.items()}
+        return dict.fromkeys(broken, Sighting(Status.UNREADABLE, why=Why(Reason.SEARCH_FAILED, str(error))))
+    followed = {cited: _followed(broken[cited], sightings[cited], place) for cited, place in found.items()}
     corrected = _second_look(followed, broken, request.resolver)
     return followed | corrected
 
@@ -54,32 +54,41 @@ def _search(broken: Mapping[Cited, Baseline], request: Request) -> dict[Cited, R
     return {cited: found[code] for cited, code in lost.items() if code in found}
 
 
-def _followed(sighting: Sighting, found: Relocation) -> Sighting:
+def _followed(baseline: Baseline, sighting: Sighting, found: Relocation) -> Sighting:
     why = Why(found.reason) if found.reason else None
     if found.span is None:
-        return sighting._replace(why=why, last_file=found.file or None)
+        # An unfinished search proves nothing, least of all that the code is gone.
+        return Sighting(Status.UNREADABLE, why=why) if why else sighting._replace(last_file=found.file)
     path = found.span.target.path
     place = Place(found.file, display(path) if path else None)
-    if found.fate is Fate.MOVED:
-        return Sighting(Status.MOVED, found.span, place)
-    if found.fate is Fate.EDITED:
-        return Sighting(Status.CHANGED, found.span, place)
+    if found.fate in (Fate.MOVED, Fate.EDITED):
+        return _arrived(compare(baseline, found.span, baseline.errors), place)
     status = Status.AMBIGUOUS_SYMBOL if found.fate is Fate.AMBIGUOUS and path else sighting.status
-    return Sighting(status, moved_to=place, why=why)
+    return Sighting(status, moved_to=place, why=sighting.why or why)
+
+
+def _arrived(sighting: Sighting, place: Place) -> Sighting:
+    if sighting.span is None:
+        return _seen_in(place.file, sighting)
+    return sighting._replace(
+        status=Status.MOVED if sighting.status is Status.UNCHANGED else sighting.status, moved_to=place
+    )
+
+
+def _seen_in(file: str, sighting: Sighting) -> Sighting:
+    return sighting._replace(why=sighting.why and sighting.why._replace(file=file))
 
 
 def _second_look(
     followed: Mapping[Cited, Sighting], baselines: Mapping[Cited, Baseline], resolver: Resolver
 ) -> dict[Cited, Sighting]:
-    """A renamed file that seems to lack the code may only be half typed, and a quote in it may be commented out."""
+    """A file that the code had moved to, and that seems to lack it, may only be half typed."""
     asked: dict[str, list[Cited]] = {}
     for cited, sighting in followed.items():
         if sighting.last_file:
             asked.setdefault(sighting.last_file, []).append(cited)
-        elif cited.baseline.quote and sighting.span and sighting.moved_to:
-            asked.setdefault(sighting.moved_to.file, []).append(cited)
     tasks = [
-        (file, data, Check(tuple(Probe(target_of(cited.baseline)) for cited in asked[file])))
+        (file, data, Check(tuple(Probe(target_of(baselines[cited])) for cited in asked[file])))
         for file, data in resolver.versions(asked)
     ]
     corrected = {}
@@ -89,6 +98,6 @@ def _second_look(
                 seen = unreadable(reading)
             else:
                 seen = compare(baselines[cited], reading.findings[at], reading.errors)
-            if seen.status is Status.UNREADABLE or (seen.status in BROKEN and followed[cited].span):
-                corrected[cited] = seen._replace(why=seen.why and seen.why._replace(file=file))
+            if seen.status is Status.UNREADABLE:
+                corrected[cited] = _seen_in(file, seen)
     return corrected

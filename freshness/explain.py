@@ -13,13 +13,17 @@ _WORDS = {
     Reason.SYNTAX_ERROR: "the file has a syntax error",
     Reason.COMMENTED_OUT: "it is commented out, at line {detail}",
     Reason.OUT_OF_BUDGET: (
-        "the search for moved code ran out of its time budget; `moorline graph audit` searches completely"
+        "it is not in its place, and the search for it is unfinished at this query's budget; ask again, or run "
+        "`moorline graph audit`"
     ),
     Reason.SEARCH_FAILED: "the search for moved code failed: {detail}",
     Reason.NO_HISTORY: "there is no history to tell a move from a copy",
     Reason.SEVERAL_PLACES: "several places could be where it went",
     Reason.QUOTED_ELSEWHERE: "the same words stand in another file",
     Reason.IGNORED_COPY: "git ignored that file at the baseline, so it may be an old copy",
+    Reason.APART: "it did not arrive there in the commit in which it left, so that may be a copy or a coincidence",
+    Reason.COMMONPLACE: "the code is too short to tell a move from a coincidence",
+    Reason.BACKUP: "that is a copy of the whole file, and the original is still in use",
     Reason.RENAMED: "the same code stands under another name",
     Reason.BINARY: "it is a binary file",
     Reason.IGNORED_FILE: "no text is kept or shown from a git-ignored file",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from moorline.anchors.resolver import Budget, Resolver
+from moorline.anchors.resolver import Budget, Resolver, WorkBudget
 from moorline.base.settings import FreshnessSettings
 from moorline.git.repository import Repository
 
@@ -17,7 +17,7 @@ Shortcuts = Callable[[Sequence["Trail"]], Sequence[tuple[str, str] | None]]
 
 
 class Effort(NamedTuple):
-    """How far to go beyond the verdict. A query searches within the settings' time budget, an audit completely."""
+    """How far to go beyond the verdict. A query searches within the settings' budget, an audit completely."""
 
     budgeted: bool = False
     evidence: bool = True
@@ -43,4 +43,8 @@ class Request:
 
     def new_budget(self) -> Budget:
         """Each pass has its own, so that a slow one does not starve the next."""
-        return Budget(self.settings.search_budget_ms / 1000 if self.effort.budgeted else None)
+        return (
+            WorkBudget(self.settings.search_budget_ms / 1000, self.resolver.counts)
+            if self.effort.budgeted
+            else Budget()
+        )

@@ -1,8 +1,17 @@
-"""The rule that tells a move from a copy or a coincidence. It is pure: `relocate.py` gathers what it needs."""
+"""The rules that tell a move from a copy or a coincidence. They are pure: `arrivals.py` gathers what they need."""
 
+import re
 from collections.abc import Collection, Mapping
 from enum import Enum
 from typing import NamedTuple
+
+_WORD_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\x00-\x7f]")
+_SIDELINE = re.compile(
+    r"(?:^|[/._-])(?:tests?|conftest|specs?|mocks?|fixtures?|examples?|samples?|docs?)(?:$|[/._-])", re.IGNORECASE
+)
+# `DEBUG = False` has two, and `MAX_RETRIES = 3` three.
+_FEWEST_PARTS = 3
+_FEWEST_PARTS_INTO_A_SIDELINE = 12
 
 
 class Fate(Enum):
@@ -19,7 +28,7 @@ class Namesakes(NamedTuple):
 
     fingerprint: str
     now: Mapping[str, str]
-    # At the baseline. None for an uncommitted file, of which only the name was kept.
+    # Before the step. None for a file that was uncommitted at the baseline, of which only the name was kept.
     before: Mapping[str, str | None]
     # Where those files are now, if they were renamed.
     renames: Mapping[str, str]
@@ -34,7 +43,7 @@ class Namesakes(NamedTuple):
         return self.renames.get(file, file)
 
     def arrivals(self) -> list[str]:
-        """The files that define it now, and did not at the baseline under any name."""
+        """The files that define it now, and did not before under any name."""
         old_places = {*self.before, *map(self.successor, self.before)}
         return [file for file in self.now if file not in old_places]
 
@@ -82,3 +91,15 @@ def _may_be_mistaken(namesakes: Namesakes, twin: str) -> bool:
     if successor not in namesakes.now:
         return True
     return successor != twin and namesakes.now[successor] != namesakes.fingerprint
+
+
+def is_distinctive(words: Collection[str], source: str, destination: str, *, is_still_named: bool) -> bool:
+    """Whether code with these words, its own and those that travelled with it, is unlikely to recur by chance.
+
+    Tests and examples repeat what production says, so it takes more to believe that code moved into one. If the file
+    that it left still names it, that file imports it.
+    """
+    parts = {part.lower() for word in words for part in _WORD_PART.findall(word)}
+    if _SIDELINE.search(destination) and not _SIDELINE.search(source):
+        return len(parts) >= _FEWEST_PARTS_INTO_A_SIDELINE
+    return is_still_named or len(parts) >= _FEWEST_PARTS

@@ -1,95 +1,63 @@
-"""Which of many files define a target. Only files that hold the right word are parsed."""
+"""Which of many files define a target. Only files that hold the right words are parsed."""
 
 import posixpath
-import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Mapping
 
-from moorline.anchors.resolver import Budget, Resolver, Version
+from moorline.anchors.moves.clues import Clues
+from moorline.anchors.resolver import Budget, Resolver
 from moorline.anchors.span import Span, Target
 from moorline.base.text import decode
 from moorline.git.tree import Content
 from moorline.grammars.detect import detect
 
+Read = Callable[[str], Content]
 # For each target, the files that hold it.
 Holders = dict[Target, dict[str, Span]]
 
-_WORD = re.compile(r"[^\W_]+")
-_FEW_WORDS = 24
-
 
 def find_places(
-    resolver: Resolver,
-    read: Callable[[str], Content],
-    files: Iterable[str],
-    targets: Collection[Target],
-    budget: Budget,
+    resolver: Resolver, read: Read, files: Iterable[str], targets: Collection[Target], budget: Budget
 ) -> Holders:
-    """Where each symbol or quote is among the files."""
-    places: Holders = {target: {} for target in targets}
-    clues = _Clues(targets)
-    for batch in budget.batches(files if targets else ()):
-        versions = _versions(read, filter(clues.may_be_in, batch))
-        asked = [(version, clues.likely(*version)) for version in versions]
-        for file, span in _spans(resolver, asked):
-            places[span.target][file] = span
-    return places
+    """Where each of the targets is among the files."""
+    clues = Clues(targets)
+    likely = {file: clues.likely(text_of(read(file))) for file in files if targets and may_hold(file, clues)}
+    return {target: {} for target in targets} | holders(resolver, read, likely, budget)
 
 
-def whole_files(
-    resolver: Resolver, read: Callable[[str], Content], files: Iterable[str], budget: Budget
-) -> dict[str, Span]:
+def holders(resolver: Resolver, read: Read, asked: Mapping[str, Collection[Target]], budget: Budget) -> Holders:
+    """Asks each file for its own targets. One that no file has is left out."""
+    found: Holders = {}
+    for batch in budget.batches(file for file in asked if asked[file]):
+        versions = [(file, data) for file in batch if isinstance(data := read(file), bytes)]
+        answers = resolver.spans([(version, asked[version[0]]) for version in versions])
+        for (file, _), spans in zip(versions, answers, strict=True):
+            for target, span in spans.items():
+                if isinstance(span, Span):
+                    found.setdefault(target, {})[file] = span
+    return found
+
+
+def whole_files(resolver: Resolver, read: Read, files: Iterable[str], budget: Budget) -> dict[str, Span]:
     """Each file's own span."""
-    spans: dict[str, Span] = {}
-    for batch in budget.batches(files):
-        spans.update(_spans(resolver, [(version, [Target()]) for version in _versions(read, batch)]))
-    return spans
+    return holders(resolver, read, dict.fromkeys(files, (Target(),)), budget).get(Target(), {})
 
 
-def _versions(read: Callable[[str], Content], files: Iterable[str]) -> list[Version]:
-    return [(file, data) for file in files if isinstance(data := read(file), bytes)]
+def may_hold(file: str, clues: Clues) -> bool:
+    # A file without a suffix may have a shebang.
+    return not clues.need_a_grammar or not suffix_of(file) or detect(file) is not None
 
 
-def _spans(resolver: Resolver, asked: list[tuple[Version, list[Target]]]) -> Iterator[tuple[str, Span]]:
-    asked = [(version, targets) for version, targets in asked if targets]
-    for ((file, _), _), found in zip(asked, resolver.spans(asked), strict=True):
-        yield from ((file, span) for span in found.values() if isinstance(span, Span))
+def text_of(content: Content) -> str:
+    return (decode(content) or "") if isinstance(content, bytes) else ""
 
 
 def suffix_of(file: str) -> str:
     return posixpath.splitext(file)[1].lower()
 
 
-class _Clues:
-    """The targets, indexed by a word that a file must hold to have them."""
-
-    def __init__(self, targets: Iterable[Target]) -> None:
-        self._by_word: dict[str, list[tuple[Target, str]]] = {}
-        self._has_quotes = False
-        for target in targets:
-            self._has_quotes |= target.quote is not None
-            name = target.path[-1] if target.quote is None else target.quote.replace("REDACTED", "")
-            container = _longest_word(target.path[-2]) if len(target.path) > 1 else ""
-            self._by_word.setdefault(_longest_word(name), []).append((target, container))
-
-    def may_be_in(self, file: str) -> bool:
-        # A file without a suffix may have a shebang.
-        return self._has_quotes or not suffix_of(file) or detect(file) is not None
-
-    def likely(self, file: str, data: bytes) -> list[Target]:
-        text = decode(data) or ""
-        words: Iterable[str]
-        if len(self._by_word) <= _FEW_WORDS:
-            words = [word for word in self._by_word if word in text]
-        else:
-            words = sorted(self._by_word.keys() & {"", *_WORD.findall(text)})
-        parses = detect(file, data) is not None
-        return [
-            target
-            for word in words
-            for target, container in self._by_word[word]
-            if container in text and (parses or target.quote is not None)
-        ]
-
-
-def _longest_word(name: str) -> str:
-    return max(_WORD.findall(name), key=len, default="")
+def nearest_first(files: Iterable[str], to: str) -> list[str]:
+    """Those of the same name, and then those that share most folders."""
+    name, folders = posixpath.basename(to), set(to.split("/"))
+    return sorted(
+        files, key=lambda file: (posixpath.basename(file) != name, -len(folders & set(file.split("/"))), file)
+    )

@@ -140,11 +140,11 @@ def test_without_history_a_move_is_only_suggested(repo):
     assert "no history" in repo.anchor("c").reason
 
 
-def test_a_query_out_of_budget_says_so_and_an_audit_goes_on(repo):
+def test_a_query_out_of_budget_is_unproven_and_an_audit_goes_on(repo):
     start(repo, {".moorline.toml": "[freshness]\nsearch_budget_ms = 0\n"})
     repo.commit({"old.py": FILLER, "new.py": PARSE})
     [found] = repo.memory.context("commas").claims[0].anchors
-    assert found.status == "missing_symbol" and "budget" in found.reason
+    assert found.status == "unreadable" and "budget" in found.reason
     assert repo.verdicts()["c"] == ("fresh", "checked")
 
 
@@ -223,3 +223,94 @@ def test_a_clone_follows_moves_after_the_baselines_commit_was_squashed(repo, tmp
     assert outcome(other) == ("moved", "new.py#parse")
     other.write({"new.py": EDITED})
     assert '+    fields = text.split(";")' in other.anchor("c").diff
+
+
+def test_a_namesake_that_arrives_commits_after_a_deletion_is_only_suggested(repo, change):
+    start(repo)
+    repo.commit({"old.py": FILLER})
+    repo.commit({"notes.txt": "later\n"})
+    change({"new.py": PARSE})
+    assert outcome(repo) == ("missing_symbol", "new.py#parse")
+    assert "re-pointed" not in repo.run("maintain").out
+
+
+@pytest.mark.parametrize("anchor", ["old.py", "old.py#parse"])
+def test_a_copy_that_arrived_commits_before_a_deletion_is_no_move(repo, change, anchor):
+    start(repo, anchor=anchor)
+    repo.commit({"v1/old.py": PARSE + FILLER})
+    change({"old.py": None})
+    assert repo.verdicts()["c"] == ("structural", "checked")
+
+
+def test_a_backup_beside_a_rewritten_original_is_no_move(repo, change):
+    start(repo, {"old.py": PARSE})
+    change({"backup.py": PARSE, "old.py": "def split(text):\n    return [text]\n"})
+    assert outcome(repo) == ("missing_symbol", "backup.py#parse")
+
+
+def test_a_module_that_leaves_only_an_import_behind_has_moved(repo, change):
+    start(repo, {"old.py": PARSE})
+    change({"new.py": PARSE, "old.py": "from new import parse\n"})
+    assert outcome(repo) == ("moved", "new.py#parse")
+
+
+@pytest.mark.parametrize(
+    ("code", "left", "file", "status"),
+    [
+        ("DEBUG = False\n", "", "other.py", "missing_symbol"),
+        ("DEBUG = False\n", "from other import DEBUG\n", "other.py", "moved"),
+        ("DEBUG = False\nALLOWED_HOSTS = []\n", "", "other.py", "moved"),
+        ("MAX_RETRIES = 3\n", "", "other.py", "moved"),
+        ("MAX_RETRIES = 3\n", "", "tests/settings.py", "missing_symbol"),
+    ],
+)
+def test_short_code_moves_only_with_something_to_tell_it_by(repo, code, left, file, status):
+    name = code.split()[0]
+    start(repo, {"old.py": code + FILLER, file: CLIENT}, f"old.py#{name}")
+    repo.commit({"old.py": left + FILLER, file: CLIENT + code})
+    assert outcome(repo) == (status, f"{file}#{name}")
+
+
+def test_moved_code_that_is_then_deleted_does_not_come_back_as_a_namesake(repo):
+    start(repo)
+    repo.commit({"old.py": FILLER, "new.py": PARSE + CLIENT})
+    repo.commit({"new.py": CLIENT})
+    repo.commit({"third.py": PARSE})
+    assert outcome(repo) == ("missing_symbol", "third.py#parse")
+
+
+def test_code_is_followed_though_its_signature_changed_and_changed_back(repo):
+    start(repo)
+    for files in ({"old.py": PARSE.replace("(text)", "(text, more)") + FILLER}, {"a.txt": "a"}, {"b.txt": "b"}):
+        repo.commit(files)
+    repo.commit({"old.py": FILLER, "new.py": PARSE})
+    repo.commit({"c.txt": "c"})
+    assert outcome(repo) == ("moved", "new.py#parse")
+
+
+@pytest.mark.parametrize("how", ["uncommitted", "merged", "squashed"])
+def test_code_that_reached_the_line_after_its_baseline_is_followed(repo, how):
+    repo.commit({"old.py": FILLER})
+    repo.git("checkout", "-qb", "work")
+    (repo.write if how == "uncommitted" else repo.commit)({"old.py": PARSE + FILLER})
+    repo.claim("c", "Fields are split at commas.", "old.py#parse")
+    if how != "uncommitted":
+        repo.git("checkout", "-q", "main")
+        repo.commit({"a.txt": "a"})
+        repo.git("merge", "-q", "--no-commit", "--squash" if how == "squashed" else "--no-ff", "work")
+    repo.commit()
+    repo.commit({"old.py": FILLER, "new.py": PARSE})
+    for number in range(6):
+        repo.commit({"b.txt": str(number)})
+    assert outcome(repo) == ("moved", "new.py#parse")
+
+
+def test_a_renamed_folder_is_followed_within_the_smallest_budget(repo):
+    files = {f"src/m{n}.py": f"def f{n}(x):\n    return x + {n}\n" for n in range(300)}
+    repo.commit(files | {".moorline.toml": "[freshness]\nsearch_budget_ms = 1\n"})
+    for n in range(4):
+        repo.commit({"n.txt": str(n)})
+        repo.claim(f"c{n}", f"Retry note {n}.", f"src/m{n}.py#f{n}")
+    repo.git("mv", "src", "lib")
+    repo.commit()
+    assert [found.anchors[0].status for found in repo.memory.context("retry note").claims] == ["moved"] * 4

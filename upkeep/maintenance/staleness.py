@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from moorline.anchors.reasons import UNFINISHED_SEARCH
 from moorline.freshness.sighting import Sighting
 from moorline.freshness.verdicts import (
     BROKEN,
@@ -47,9 +46,7 @@ def long_stale(run: Run, days: int) -> Iterator[Stale]:
 
 
 def _is_doubtful(sighting: Sighting) -> bool:
-    if sighting.status is Status.UNREADABLE:
-        return True
-    return sighting.why is not None and sighting.why.reason in UNFINISHED_SEARCH
+    return sighting.status is Status.UNREADABLE
 
 
 def _cause(history: History, verdict: Verdict) -> Commit | None:
