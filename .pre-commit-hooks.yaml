@@ -5,3 +5,10 @@
   language: python
   pass_filenames: false
   always_run: true
+- id: moorline-docs
+  name: Documents broken by this commit
+  description: Fails if this commit leaves a dead reference in an instruction file, a README or docs/.
+  entry: moorline docs check --base HEAD
+  language: python
+  pass_filenames: false
+  always_run: true

@@ -10,11 +10,12 @@ from moorline.base.version import VERSION as _VERSION
 
 if _TYPE_CHECKING:
     from moorline._memory import Memory, open
-    from moorline._standalone import capture, check
+    from moorline._standalone import capture, check, check_docs
     from moorline.base.errors import GitError, InputError, ModelError, MoorlineError, Refused, StoreError
     from moorline.freshness.verdicts import AnchorResult, Basis, Freshness, Status, Verdict
     from moorline.results.audit import Audit
     from moorline.results.claims import Result, Shown
+    from moorline.results.docs import DocsCheck
     from moorline.results.packet import Packet
     from moorline.results.settled import Settled
     from moorline.results.triage import Triage
@@ -27,6 +28,7 @@ __all__ = [
     "Audit",
     "Basis",
     "Changed",
+    "DocsCheck",
     "Exported",
     "Freshness",
     "GitError",
@@ -46,6 +48,7 @@ __all__ = [
     "Verdict",
     "capture",
     "check",
+    "check_docs",
     "open",
 ]
 
@@ -54,11 +57,12 @@ _HOMES = {
     "_memory": ("Memory", "open"),
     "results.audit": ("Audit",),
     "results.claims": ("Result", "Shown"),
+    "results.docs": ("DocsCheck",),
     "results.packet": ("Packet",),
     "results.settled": ("Settled",),
     "results.triage": ("Triage",),
     "results.writes": ("Applied", "Changed", "Exported", "Imported"),
-    "_standalone": ("capture", "check"),
+    "_standalone": ("capture", "check", "check_docs"),
     "base.errors": ("GitError", "InputError", "ModelError", "MoorlineError", "Refused", "StoreError"),
     "freshness.verdicts": ("AnchorResult", "Basis", "Freshness", "Status", "Verdict"),
 }

@@ -26,6 +26,8 @@ from moorline.graph.model import Anchor, Baseline, Verification
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from moorline.results.docs import DocsCheck
+
 _Key = TypeVar("_Key")
 _FORMAT = "moorline.baseline"
 _VERSION = 1
@@ -88,6 +90,27 @@ def check(
         resolver = Resolver(_tree(repository, at), executor)
         judgements = check_subjects(subjects, Request(repository, resolver, load_settings(repository.root).freshness))
     return {key: judgement.verdict for key, judgement in zip(baselines, judgements, strict=True)}
+
+
+def check_docs(
+    root: "str | os.PathLike[str]",
+    paths: "Iterable[str | os.PathLike[str]] | str | os.PathLike[str]" = (),
+    *,
+    at: str | None = None,
+    base: str | None = None,
+    fix: bool = False,
+    strict: bool = False,
+) -> "DocsCheck":
+    """What `docs check` finds. Paths are absolute, or from the repository's root."""
+    from moorline.memory.docs import check as docs
+
+    given = [paths] if isinstance(paths, (str, os.PathLike)) or not isinstance(paths, Iterable) else list(paths)
+    if not all(isinstance(path, (str, os.PathLike)) for path in given):
+        raise InputError("the documents must be given as paths.")
+    with closing(Repository.find(_folder(root), one_shot=True)) as repository:
+        return docs.check_docs(
+            repository, [os.fspath(path) for path in given], at=at, base=base, fix=fix, strict=strict
+        )
 
 
 def _subject(baseline: object, unknown: dict[str, None]) -> Subject:

@@ -86,12 +86,14 @@ def test_the_settings_shown_are_all_of_them_and_the_defaults(repo):
 
 def test_the_workflow_and_the_pre_commit_hook_catch_a_broken_claim(repo, no_model):
     workflow, configuration = map(yaml.safe_load, blocks("teams.md", "yaml"))
-    [hook] = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    hook, docs_hook = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     assert configuration["repos"][0]["hooks"] == [{"id": hook["id"]}]
     repo.claim("c", "Three tries.", "net/client.py#retries")
     repo.memory.export(repo.root / "claims.jsonl")
-    base = repo.commit()
-    assert repo.run(*hook["entry"].split()[1:]).code == 0
+    base = repo.commit({"CLAUDE.md": "See `net/client.py`.\n"})
+    assert repo.run(*hook["entry"].split()[1:]).code == repo.run(*docs_hook["entry"].split()[1:]).code == 0
+    repo.edit("CLAUDE.md", "client", "clients")
+    assert repo.run(*docs_hook["entry"].split()[1:]).code == 1
     repo.edit("net/client.py", "return 3", "return 8")
     assert repo.run(*hook["entry"].split()[1:]).code == 1
     repo.commit()

@@ -16,19 +16,25 @@ from moorline.memory.docs.survey import Found, Survey
 from moorline.results.docs import Dead, Review
 
 
+class Checked(NamedTuple):
+    dead: list[Dead]
+    # An edit to any other file is most unlikely to break a line.
+    cited_files: set[str]
+
+
 class Broken(NamedTuple):
     dead: list[Dead]
     review: list[Review]
 
 
-def dead_instructions(repository: Repository, files: Collection[str]) -> list[Dead]:
-    """In these files and their imports. Paths are from the root, or absolute if outside it; absent ones are skipped."""
+def check_instructions(repository: Repository, files: Collection[str]) -> Checked:
+    """These files and their imports. Paths are from the root, or absolute if outside it; absent ones are skipped."""
     settings, tree = load_settings(repository.root), repository.working_tree()
     pages = kept_documents(Shelf(repository.root, tree, []).pages(files), settings.docs.ignore_documents)
     if not pages:
-        return []
+        return Checked([], set())
     with closing(Survey(repository, tree, settings, pages)) as survey:
-        return [survey.traced(page, missing).dead for page, missing in survey.missing]
+        return Checked([survey.traced(page, missing).dead for page, missing in survey.missing], survey.cited_files())
 
 
 def broken_by_edits(repository: Repository, files: Collection[str]) -> Broken:

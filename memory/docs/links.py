@@ -5,7 +5,7 @@ from functools import partial
 
 from moorline.git.tree import NoFile
 from moorline.memory.docs.documents import Page, is_markdown
-from moorline.memory.docs.listing import Listing, extension, joined, stem
+from moorline.memory.docs.listing import Listing, extension, joined, stem, tail_of
 from moorline.memory.docs.mention import Origin, without_lines
 from moorline.memory.docs.missing import Missing, MissingFile, MissingText
 from moorline.memory.docs.present import Present
@@ -71,7 +71,7 @@ def _is_address(path: str, page: Page, listing: Listing) -> bool:
 
 
 def _is_served(path: str, listing: Listing) -> bool:
-    tail = re.sub(r"^(?:\.{0,2}/)+|/$", "", path)
+    tail = tail_of(path)
     return bool(listing.ending_in(tail) or listing.modules(stem(tail)))
 
 

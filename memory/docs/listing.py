@@ -1,6 +1,7 @@
 """A set of files, and the ways in which a document may name one of them or their folders."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -54,6 +55,11 @@ class Listing:
 
 def joined(folder: str, path: str) -> str:
     return posixpath.normpath(posixpath.join(folder, path))
+
+
+def tail_of(path: str) -> str:
+    """Without leading dots and slashes."""
+    return re.sub(r"^(?:\.{0,2}/)+", "", posixpath.normpath(path))
 
 
 def extension(path: str) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 
 from moorline.base.paths import folders_above
 from moorline.git.tree import NoFile
-from moorline.memory.docs.listing import Listing, extension, joined
+from moorline.memory.docs.listing import Listing, extension, joined, tail_of
 from moorline.memory.docs.mention import Origin
 from moorline.memory.docs.missing import MissingFile
 from moorline.memory.docs.present import Present
@@ -46,13 +46,13 @@ class PathFinder:
     def find(self, path: str) -> list[str]:
         """The files or folders that a path may mean."""
         exact = self._exactly(path, self._listing)
-        return [exact] if exact else self._listing.ending_in(_tail(path))
+        return [exact] if exact else self._listing.ending_in(tail_of(path))
 
     def _named(self, reference: Reference) -> MissingFile | None:
         path = reference.name
         if self._exactly(path, self._listing) or self._is_outside(path):
             return None
-        tail = _tail(path)
+        tail = tail_of(path)
         if self._listing.ending_in(tail) or self._listing.modules(tail):
             # It may be short for a longer path. It is wrong if it was the whole path when it was written.
             return MissingFile(reference, False, partial(self._exactly, path)) if "/" in tail else None
@@ -79,7 +79,7 @@ class PathFinder:
 
     def _drawn_paths(self, entries: list[Reference]) -> list[str]:
         """A drawing's top folder may be the name of the checkout, which no path in it has."""
-        paths = [_tail(posixpath.join(entry.mention.within, entry.name)) for entry in entries]
+        paths = [tail_of(posixpath.join(entry.mention.within, entry.name)) for entry in entries]
         inner = [path.partition("/")[2] or "." for path in paths]
         tops = {path.partition("/")[0] for path in paths}
         if len(tops) > 1 or (self._listing.ending_in(paths[0].partition("/")[0]) and self._count(paths) > 1):
@@ -103,14 +103,14 @@ class PathFinder:
         if path.startswith("/") and not extension(path):
             # A route, which may happen to be spelled like a folder.
             return None
-        return self._exactly(path, listing) or next(iter(listing.ending_in(_tail(path))), None)
+        return self._exactly(path, listing) or next(iter(listing.ending_in(tail_of(path))), None)
 
     def _is_outside(self, path: str) -> bool:
         return joined(self._bases[0], path).startswith("..")
 
     def _is_unlisted(self, path: str) -> bool:
         """Git ignores it, or it lies behind a link or in a submodule."""
-        tree, tail = self._present.tree, _tail(path)
+        tree, tail = self._present.tree, tail_of(path)
         places = [joined(base, path.lstrip("/")) for base in self._bases]
         if "/" in tail:
             parent, _, name = tail.rpartition("/")
@@ -128,7 +128,7 @@ class PathFinder:
 
     def _is_expected(self, reference: Reference) -> bool:
         path, origin = reference.name, reference.mention.origin
-        tail = _tail(path)
+        tail = tail_of(path)
         is_file = extension(tail) in self._listing.extensions
         if path.startswith("/") or _HOST.match(path) or (extension(tail) and not is_file):
             return False
@@ -151,8 +151,3 @@ class PathFinder:
 
     def _guess(self, tail: str) -> str | None:
         return self._listing.likeliest(tail)
-
-
-def _tail(path: str) -> str:
-    """Without leading dots and slashes."""
-    return re.sub(r"^(?:\.{0,2}/)+", "", posixpath.normpath(path))

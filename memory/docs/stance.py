@@ -39,7 +39,7 @@ _UNREAL_SECTION = _words(
 )
 _PLACEHOLDER = re.compile(
     r"(?<![a-z])(?:foo|bar|baz|qux|my|your|some|xxx?|xyz|yyy|abc|example|sample|path/to|new)(?![a-z])"
-    r"|(?:Foo|Bar|Baz|My|Your|Some|Xxx|Xyz|Example|Sample)(?![a-z])|(?<![A-Z])(?:FOO|MY|YOUR|X{1,4}|N{2,}|YYYY)(?![A-Za-z])"
+    r"|(?:Foo|Bar|Baz|My|Your|Some|Xxx|Xyz|Example|Sample)(?![a-z])|(?<![A-Z])(?:FOO|MY|YOUR|NAME(?=\.|/)|X{1,4}|N{2,}|YYYY)(?![A-Za-z])"
     r"|(?:feature|module|component|package|file|service|provider|project|tool|test|method|class)[-_]?[nN]ame"
 )
 # Words further from a reference than this are taken to be about something else.

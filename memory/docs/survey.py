@@ -11,6 +11,7 @@ from moorline.memory.docs.dead import Concerns, dead_references
 from moorline.memory.docs.documents import Page
 from moorline.memory.docs.fix import rewritten
 from moorline.memory.docs.ignoring import kept_references
+from moorline.memory.docs.listing import tail_of
 from moorline.memory.docs.missing import Missing, MissingFile
 from moorline.memory.docs.past import Past
 from moorline.memory.docs.present import Present
@@ -18,6 +19,8 @@ from moorline.memory.docs.references import Reference
 from moorline.memory.docs.removal import Removal, Removals
 from moorline.memory.docs.symbols import names_to_index
 from moorline.results.docs import Dead, Review
+
+_FEW_FILES = 20
 
 
 class Found(NamedTuple):
@@ -68,6 +71,15 @@ class Survey:
             fix = rewritten(reference, page, home, successor)
         dead = Dead(page.file, reference.line, reference.written, reference.kind, commit, successor or missing.guess)
         return Found(dead, page, reference, home, fix)
+
+    def cited_files(self) -> set[str]:
+        """Those that the documents name, and those that hold a name which few files hold."""
+        listing, files = self._present.listing, set()
+        for name in {reference.name for _, references in self._pages for reference in references}:
+            files.update(listing.ending_in(tail_of(name.partition("#")[0])))
+            if len(holders := self._present.code.files_with(name)) <= _FEW_FILES:
+                files.update(holders)
+        return files & listing.files
 
     def reviews(self) -> list[Review]:
         return []

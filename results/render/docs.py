@@ -6,11 +6,14 @@ from moorline.results.docs import Dead, DocsCheck
 from moorline.results.render.github import annotation
 
 
-def lines(result: DocsCheck) -> str:
+def lines(result: DocsCheck, limit: int | None = None) -> str:
     found = [(each.file, each.line, dead_message(each)) for each in result.dead]
     found += [(each.file, each.line, f"fixed `{each.reference}`, now `{each.suggestion}`") for each in result.fixed]
     found.sort(key=lambda finding: finding[:2])
-    return "\n".join([*(f"{one_line(file)}:{line}: {message}" for file, line, message in found), summary(result)])
+    listed = [f"{one_line(file)}:{line}: {message}" for file, line, message in found[:limit]]
+    if len(found) > len(listed):
+        listed.append(f"{len(found) - len(listed):,} more are not listed.")
+    return "\n".join([*listed, summary(result)])
 
 
 def annotations(result: DocsCheck) -> str:

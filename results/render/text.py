@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from moorline.base.text import one_line, plural, printable
+from moorline.base.text import one_line, plural
 from moorline.freshness.verdicts import BROKEN, Status, is_failing
 from moorline.results.audit import Audit
 from moorline.results.claims import Result, Shown
+from moorline.results.render.github import annotation
 from moorline.results.render.markdown import HOW_TO_SETTLE, claim_lines, describe, inline, place
 from moorline.results.settled import Decided, Settled
 from moorline.results.writes import Applied, Changed, Outcome, Written
@@ -99,19 +100,10 @@ def _annotations(claim: Result) -> list[str]:
     for anchor in claim.anchors:
         if anchor.status in _FAILING:
             file = anchor.moved_to.file if anchor.moved_to and anchor.status is Status.CHANGED else anchor.file
-            title = f"Stale claim {claim.id}"
-            where = {"file": file, "line": anchor.start_line or 1, "endLine": anchor.end_line or 1, "title": title}
-            properties = ",".join(f"{key}={_escaped(str(value), ':,')}" for key, value in where.items())
             message = [one_line(claim.text), f"{place(anchor)}: {describe(anchor)}", anchor.diff or ""]
-            lines.append(f"::error {properties}::{_escaped(chr(10).join(message).rstrip())}")
+            title, text = f"Stale claim {claim.id}", "\n".join(message).rstrip()
+            lines.append(annotation("error", file, anchor.start_line or 1, title, text, anchor.end_line))
     return lines
-
-
-def _escaped(text: str, also: str = "") -> str:
-    text = printable(text)
-    for character in "%\n" + also:
-        text = text.replace(character, f"%{ord(character):02X}")
-    return text
 
 
 def shown(claim: Shown) -> str:

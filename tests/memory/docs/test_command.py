@@ -5,8 +5,9 @@ import shutil
 
 import pytest
 
+import moorline
 from moorline.git.repository import Repository
-from moorline.memory.docs.instructions import broken_by_edits, dead_instructions
+from moorline.memory.docs.instructions import broken_by_edits, check_instructions
 
 CLIENT = "class Client:\n    def fetch_page(self, number):\n        return self.session.get(number)\n"
 NOTES = "# Notes\n\nRequests go through `net/client.py`.\n\nIts `fetch_page` gets one page.\n"
@@ -184,9 +185,17 @@ def test_an_agent_hears_only_of_what_its_edit_broke(noted):
     noted.edit("net/client.py", "fetch_page", "load_page")
     noted.edit("net/pool.py", "4", "5")
     repository = Repository.find(noted.root)
-    assert [each.line for each in dead_instructions(repository, ["CLAUDE.md", "AGENTS.md"])] == [5, 7]
+    checked = check_instructions(repository, ["CLAUDE.md", "AGENTS.md"])
+    assert ([each.line for each in checked.dead], checked.cited_files) == ([5, 7], {"net/client.py"})
     assert [each.line for each in broken_by_edits(repository, ["net/client.py"]).dead] == [5]
     assert broken_by_edits(repository, ["net/pool.py"]) == ([], [])
+
+
+def test_the_library_gives_what_the_command_does(noted):
+    noted.commit({"net/client.py": None})
+    assert moorline.check_docs(noted.root, "CLAUDE.md").to_dict() == noted.run("docs", "check", "--json").json
+    with pytest.raises(moorline.InputError, match="given as paths"):
+        moorline.check_docs(noted.root, [3])
 
 
 def test_digest_lists_instruction_files_first(noted):
