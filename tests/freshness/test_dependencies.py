@@ -294,7 +294,7 @@ def test_a_syntax_error_that_hides_a_dependency_leaves_it_unknown(small):
 
 def test_a_spent_budget_leaves_them_unknown(small, monkeypatch):
     small.write({"limits.py": "MOST = 8\n"})
-    monkeypatch.setattr("moorline.anchors.resolver.Budget.is_spent", lambda budget: True)
+    monkeypatch.setattr("moorline.anchors.resolver.WorkBudget.is_spent", lambda budget: True)
     assert not judged(small, budgeted=True)[0].dependencies_known
 
 
