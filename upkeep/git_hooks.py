@@ -64,7 +64,7 @@ class HookStatus(msgspec.Struct, frozen=True):
 
 def install(repository: Repository, command: Sequence[str] | None = None) -> HookChange:
     """`command` is what stands before `catch-up`; by default, this Python running Moorline."""
-    folder = repository.hooks_dir()
+    folder = _lasting_folder(repository)
     if os.path.exists(folder) and not folder.is_dir():
         raise InputError(f"core.hooksPath is {folder}, which is not a folder, so git runs no hooks here.")
     # Without -P, Python would import from the checkout, whose modules could shadow ours.
@@ -82,9 +82,9 @@ def install(repository: Repository, command: Sequence[str] | None = None) -> Hoo
 
 
 def uninstall(repository: Repository) -> HookChange:
-    folder = repository.hooks_dir()
+    folder = _lasting_folder(repository)
     # Hooks that were installed before core.hooksPath was set are still in git's own folder.
-    places = {place.resolve() for place in (folder, repository.store_dir.parent / "hooks")}
+    places = {place.resolve() for place in (folder, repository.hooks_dir(), repository.store_dir.parent / "hooks")}
     changed = set()
     with _explained(folder):
         for place in places:
@@ -98,16 +98,31 @@ def uninstall(repository: Repository) -> HookChange:
 def installed(repository: Repository) -> HookStatus:
     import shutil
 
-    folder = repository.hooks_dir()
+    folder = _lasting_folder(repository)
     present, broken = [], []
     with _explained(folder):
         for name in HOOKS:
             block = _BLOCK.search(_text(folder / name))
-            if block and os.access(folder / name, os.X_OK):
+            if block and _is_run(folder / name):
                 present.append(name)
                 if not shutil.which(_program(block[0])) and not shutil.which("moorline"):
                     broken.append(name)
     return HookStatus(str(folder), tuple(present), tuple(name for name in HOOKS if name not in present), tuple(broken))
+
+
+def _lasting_folder(repository: Repository) -> Path:
+    """Husky rewrites git's hooks at every `npm install`, as stubs that run the scripts in the folder above."""
+    folder = repository.hooks_dir()
+    return folder.parent if folder.name == "_" and _is_huskys(folder.parent) else folder
+
+
+def _is_huskys(folder: Path) -> bool:
+    return folder.name == ".husky" or (folder / "_" / "husky.sh").is_file()
+
+
+def _is_run(hook: Path) -> bool:
+    """Husky's stubs hand a script to the shell, so it need not be executable."""
+    return os.access(hook, os.X_OK) or (hook.parent / "_" / "h").is_file()
 
 
 def _script(name: str, program: str, is_shared: bool) -> str:
@@ -141,7 +156,7 @@ def _install(hook: Path, script: str) -> bool:
     first_line = _SHELL_LINE.match(theirs)
     cut = len(_OUR_START) if is_ours else first_line.end() if first_line else 0
     after = theirs[:cut] + os.fsencode(f"{_BEGIN}\n{script}{_END}\n") + theirs[cut:]
-    if after == before and os.access(hook, os.X_OK):
+    if after == before and _is_run(hook):
         return False
     write_atomically(hook, after)
     if is_ours:
@@ -151,7 +166,7 @@ def _install(hook: Path, script: str) -> bool:
 
 def _takes_a_block(hook: Path, text: bytes) -> bool:
     """Not a link, whose target is not ours to edit, nor a hook that its owner has switched off."""
-    if hook.is_symlink() or not hook.is_file() or not os.access(hook, os.X_OK):
+    if hook.is_symlink() or not hook.is_file() or not _is_run(hook):
         return False
     if text.startswith(b"#!"):
         return bool(_SHELL_LINE.match(text)) and not _POLYGLOT.search(text)

@@ -140,17 +140,25 @@ def test_a_hook_that_was_switched_off_stays_off(repo, repository, recorder):
     assert snapshot(repo.root / ".git/hooks") == before
 
 
-def test_a_hooks_path_laid_out_like_huskys(repo, repository, recorder):
-    executable(repo.root / ".husky/_/post-commit", '#!/usr/bin/env sh\n. "$(dirname "$0")/h"')
-    dispatcher = 'sh "$(dirname "$(dirname "$0")")/$(basename "$0")"\nexit $?\n'
-    repo.write({".husky/_/h": dispatcher, ".husky/_/.gitignore": "*", ".husky/post-commit": "touch ran"})
+def test_hooks_outlast_huskys_rewriting_of_its_folder(repo, repository, recorder):
+    def prepare():
+        """As at every `npm install`."""
+        repo.write({".husky/_/h": 'sh -e ".husky/${0##*/}" "$@"\nexit $?\n', ".husky/_/.gitignore": "*"})
+        for name in HOOKS:
+            executable(repo.root / ".husky/_" / name, '#!/usr/bin/env sh\n. "$(dirname "$0")/h"')
+
     repo.git("config", "core.hooksPath", ".husky/_")
-    assert not install(repository, recorder.command).in_working_tree
+    repo.write({".husky/post-commit": "touch ../ran"})
+    prepare()
+    before = snapshot(repo.root / ".husky")
+    assert install(repository, recorder.command).in_working_tree
+    prepare()
+    assert installed(repository).installed == HOOKS
     repo.commit()
     recorder.expect(1)
-    assert repo.git("status", "--porcelain") == "?? ran"
-    repo.git("config", "core.hooksPath", "committed-hooks")
-    assert install(repository, recorder.command).in_working_tree
+    assert (repo.root.parent / "ran").exists()
+    uninstall(repository)
+    assert snapshot(repo.root / ".husky") == before
 
 
 def test_a_shared_hooks_folder_leaves_other_repositories_alone(repo, repository, recorder, tmp_path):
