@@ -16,6 +16,7 @@ from mcp.server.stdio import stdio_server
 from moorline.agents.mcp import arguments
 from moorline.agents.mcp.roots import Roots
 from moorline.agents.mcp.tools import ROOT, TOOLS, Declined, Tool, signed
+from moorline.agents.setup.placement import has_instructions
 from moorline.agents.setup.texts import instructions, procedure
 from moorline.base.caller import Caller
 from moorline.base.errors import InputError, MoorlineError, did_you_mean, problems_of
@@ -24,6 +25,8 @@ from moorline.base.version import VERSION
 from moorline.memory.workspace import Workspace
 
 _PROMPT = types.Prompt(name="digest", description="Fill the memory from this repository's documents and comments.")
+# Clients add a server's instructions to those of the project's files.
+_IN_BRIEF = "Project memory: notes on this repository, checked against its code. Call `context` before a task."
 # Codex gives up on a tool after 60 seconds. A write that was still waiting for the lock must not happen after that.
 _PATIENCE_SECONDS = 45
 # A remedy's advice names a command, which an agent may have no shell to run.
@@ -85,7 +88,7 @@ def build(roots: Roots, threads: Executor | None = None) -> Server[Any]:
     return Server(
         "moorline",
         version=VERSION,
-        instructions=instructions(),
+        instructions=_IN_BRIEF if has_instructions(roots.home.repository) else instructions(),
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_prompts=list_prompts,

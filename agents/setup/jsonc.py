@@ -1,6 +1,6 @@
-"""Adds or removes one member of a JSON object in place, so that comments, order and layout stay as they were.
+"""Adds or removes one member of a JSON object or array in place, so that comments, order and layout stay as they were.
 
-The text must already have been parsed. Objects are named by their keys from the top.
+The text must already have been parsed. A holder is named by its keys from the top.
 """
 
 import json
@@ -10,40 +10,45 @@ from typing import NamedTuple
 from moorline.base.jsonc import tokens
 
 _INDENT = re.compile(r"[ \t]*")
+_OPENING, _CLOSING = ("{", "["), ("}", "]")
 
 
 class _Member(NamedTuple):
-    key: str
+    # In an array, its position.
+    key: str | int
     start: int
     value_start: int
     end: int
     comma: int | None
 
 
-class _Object(NamedTuple):
+class _Holder(NamedTuple):
     opening: int
     closing: int
     members: list[_Member]
 
 
-def with_member(text: str, path: tuple[str, ...], key: str, value: object, newline: str) -> str:
+def with_member(text: str, path: tuple[str, ...], key: str | None, value: object, newline: str) -> str:
+    """As the last one. An array's has no key."""
     top, holder = _find(text, ()), _find(text, path)
     last = holder.members[-1] if holder.members else None
+    label = "" if key is None else f"{json.dumps(key)}: "
     step = (_indent_at(text, top.members[0].start) if top.members else "") or "  "
     at = len(text[: holder.closing].rstrip())
     if top.members and "\n" not in text[top.opening : top.closing]:
-        added = f"{' ' if last else ''}{json.dumps(key)}: {json.dumps(value)}"
+        added = f"{' ' if last else ''}{label}{json.dumps(value)}"
         closing = ""
     else:
         outer = _indent_at(text, holder.opening)
         indent = (_indent_at(text, last.start) if last else "") or outer + step
-        added = f"\n{json.dumps(key)}: {json.dumps(value, indent=step)}".replace("\n", newline + indent)
+        added = f"\n{label}{json.dumps(value, indent=step)}".replace("\n", newline + indent)
         closing = "" if "\n" in text[at : holder.closing] else newline + outer
     text = text[:at] + added + ("," if last and last.comma else "") + closing + text[at:]
     return text[: last.end] + "," + text[last.end :] if last and not last.comma else text
 
 
-def without_member(text: str, path: tuple[str, ...], key: str) -> str:
+def without_member(text: str, path: tuple[str, ...], key: str | int) -> str:
+    """The holders that this leaves with nothing in them, not even a comment, go too."""
     members = _find(text, path).members
     index = [member.key for member in members].index(key)
     member = members[index]
@@ -53,40 +58,40 @@ def without_member(text: str, path: tuple[str, ...], key: str) -> str:
     before = text[: member.start].rstrip() if after.startswith(("\n", "\r")) else text[: member.start].rstrip(" \t")
     if comma and comma < member.start:
         before = before[:comma] + before[comma + 1 :]
-    return before + after
+    text = before + after
+    return without_member(text, path[:-1], path[-1]) if path and _is_bare(text, path) else text
 
 
-def is_bare(text: str, path: tuple[str, ...]) -> bool:
-    """Whether the object holds nothing, not even a comment."""
+def _is_bare(text: str, path: tuple[str, ...]) -> bool:
     found = _find(text, path)
     return not text[found.opening + 1 : found.closing].strip()
 
 
-def _find(text: str, path: tuple[str, ...]) -> _Object:
-    found = _object(text, 0)
+def _find(text: str, path: tuple[str, ...]) -> _Holder:
+    found = _holder(text, 0)
     for key in path:
-        found = _object(text, next(member.value_start for member in found.members if member.key == key))
+        found = _holder(text, next(member.value_start for member in found.members if member.key == key))
     return found
 
 
-def _object(text: str, start: int) -> _Object:
+def _holder(text: str, start: int) -> _Holder:
     opening, *rest = tokens(text, start)
     members: list[_Member] = []
     pending: list[re.Match[str]] = []
     depth = 0
     for token in rest:
-        if depth == 0 and token[0] in (",", "}"):
-            if pending:
-                comma = token.start() if token[0] == "," else None
-                key, _, value = pending[:3]
-                members.append(_Member(json.loads(key[0]), key.start(), value.start(), pending[-1].end(), comma))
-            if token[0] == "}":
-                return _Object(opening.start(), token.start(), members)
-            pending = []
-        else:
-            depth += (token[0] in ("{", "[")) - (token[0] in ("}", "]"))
+        if depth or token[0] not in (",", *_CLOSING):
+            depth += (token[0] in _OPENING) - (token[0] in _CLOSING)
             pending.append(token)
-    raise ValueError("an object is never closed")
+            continue
+        if pending:
+            key, value = (json.loads(pending[0][0]), pending[2]) if opening[0] == "{" else (len(members), pending[0])
+            comma = token.start() if token[0] == "," else None
+            members.append(_Member(key, pending[0].start(), value.start(), pending[-1].end(), comma))
+        if token[0] in _CLOSING:
+            return _Holder(opening.start(), token.start(), members)
+        pending = []
+    raise ValueError("an object or array is never closed")
 
 
 def _indent_at(text: str, offset: int) -> str:

@@ -12,6 +12,7 @@ from moorline.base.reading import parse_json
 
 _NAME = "moorline"
 _BEGIN, _END = "<!-- moorline:begin -->", "<!-- moorline:end -->"
+_CALLS_HOOK = re.compile(r"\bmoorline hook\b")
 _STAMP = "<!-- Written by `moorline setup`. Delete this line to keep your own changes. -->"
 
 
@@ -38,36 +39,58 @@ class JsonServer(NamedTuple):
     allows_comments: bool = True
 
     def added(self, text: str) -> str:
-        newline = _newline(text)
-        if not tokens(text):
-            text = _appended(text, "{}\n")
-        document = self._parse(text)
+        text = text if tokens(text) else _appended(text, "{}\n")
+        document = _json(text, self.allows_comments)
         if _has_entry(document, self.section, self.entry):
             return text
         if self.section in document:
-            return jsonc.with_member(text, (self.section,), _NAME, self.entry, newline)
-        return jsonc.with_member(text, (), self.section, {_NAME: self.entry}, newline)
+            return jsonc.with_member(text, (self.section,), _NAME, self.entry, _newline(text))
+        return jsonc.with_member(text, (), self.section, {_NAME: self.entry}, _newline(text))
 
     def removed(self, text: str) -> str:
-        if not tokens(text) or not _has_entry(self._parse(text), self.section, self.entry):
+        if not tokens(text) or not _has_entry(_json(text, self.allows_comments), self.section, self.entry):
             return text
-        text = jsonc.without_member(text, (self.section,), _NAME)
-        if jsonc.is_bare(text, (self.section,)):
-            text = jsonc.without_member(text, (), self.section)
-        return "" if "".join(text.split()) == "{}" else text
+        return _unless_only({}, jsonc.without_member(text, (self.section,), _NAME))
 
-    def _parse(self, text: str) -> dict[str, Any]:
-        try:
-            document = parse_json(text, "file")
-            if not self.allows_comments:
-                json.loads(text)
-        except InputError as error:
-            raise ValueError(str(error).rstrip(".")) from None
-        except json.JSONDecodeError as error:
-            raise ValueError(f"the file is not plain JSON: line {error.lineno}, column {error.colno}") from None
-        if not isinstance(document, dict) or tokens(text)[0][0] != "{":
-            raise ValueError("the file is not a JSON object")
-        return document
+
+class JsonHooks(NamedTuple):
+    """One entry at the end of each event's list."""
+
+    file: str
+    entries: dict[str, dict[str, Any]]
+    # Members that the agent requires beside "hooks".
+    header: dict[str, Any]
+    allows_comments: bool = True
+
+    def added(self, text: str) -> str:
+        text = text if tokens(text) else _appended(text, "{}\n")
+        required: dict[str, Any] = self.header | {"hooks": {}}
+        for key, value in required.items():
+            if key not in _json(text, self.allows_comments):
+                text = jsonc.with_member(text, (), key, value, _newline(text))
+        hooks = self._hooks(text)
+        for event, entry in self.entries.items():
+            if event not in hooks:
+                text = jsonc.with_member(text, ("hooks",), event, [entry], _newline(text))
+            elif entry not in hooks[event]:
+                text = jsonc.with_member(text, ("hooks", event), None, entry, _newline(text))
+        return text
+
+    def removed(self, text: str) -> str:
+        hooks = self._hooks(text) if tokens(text) else {}
+        present = {event: entry for event, entry in self.entries.items() if entry in hooks.get(event, ())}
+        for event, entry in reversed(present.items()):
+            text = jsonc.without_member(text, ("hooks", event), hooks[event].index(entry))
+        return _unless_only(self.header, text) if present else text
+
+    def _hooks(self, text: str) -> dict[str, list[Any]]:
+        hooks = _json(text, self.allows_comments).get("hooks", {})
+        if not isinstance(hooks, dict) or not all(isinstance(hooks.get(event, []), list) for event in self.entries):
+            raise ValueError('"hooks" does not hold a list for each event')
+        for event, ours in self.entries.items():
+            if any(entry != ours and _CALLS_HOOK.search(json.dumps(entry)) for entry in hooks.get(event, ())):
+                raise Theirs
+        return hooks
 
 
 class TomlServer(NamedTuple):
@@ -129,6 +152,25 @@ class OwnFile(NamedTuple):
         if text and _STAMP not in text:
             raise Theirs
         return ""
+
+
+def _json(text: str, allows_comments: bool) -> dict[str, Any]:
+    try:
+        document = parse_json(text, "file")
+        if not allows_comments:
+            json.loads(text)
+    except InputError as error:
+        raise ValueError(str(error).rstrip(".")) from None
+    except json.JSONDecodeError as error:
+        raise ValueError(f"the file is not plain JSON: line {error.lineno}, column {error.colno}") from None
+    if not isinstance(document, dict) or tokens(text)[0][0] != "{":
+        raise ValueError("the file is not a JSON object")
+    return document
+
+
+def _unless_only(members: dict[str, Any], text: str) -> str:
+    """Empty if the JSON holds nothing but these."""
+    return "" if "".join(text.split()) == json.dumps(members, separators=(",", ":")) else text
 
 
 def _has_entry(document: dict[str, Any], section: str, entry: dict[str, Any]) -> bool:

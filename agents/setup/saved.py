@@ -44,6 +44,15 @@ def load(path: Path) -> Saved:
         raise ValueError(f"cannot read it: {error.strerror}") from None
 
 
+def text_of(root: Path, file: str) -> str:
+    """Empty for a file that cannot be loaded."""
+    path = locate(root, file)
+    try:
+        return load(path).text if path else ""
+    except ValueError:
+        return ""
+
+
 def _decoded(path: Path, data: bytes) -> Saved:
     mark = next(mark for mark in _MARKS if data.startswith(mark))
     encoding = _MARKS[mark]

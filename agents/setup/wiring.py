@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from moorline.agents.setup.agents import AGENTS
 from moorline.agents.setup.parts import Part, Theirs
+from moorline.agents.setup.placement import Arrangement, with_agent, without_agent
 from moorline.agents.setup.receipt import Receipt
 from moorline.agents.setup.saved import Saved, load, locate
 from moorline.base.errors import InputError, Problem
@@ -62,52 +63,60 @@ class _Plan:
         self.warnings: list[str] = []
         self.problems: list[Problem] = []
 
-    def add(self, part: Part) -> None:
-        path = locate(self._root, part.file)
-        if path is None:
-            self._refuse(part, "a symlink leads it out of the working tree")
-        else:
-            self._edit(part, path, _addition)
-
-    def remove(self, part: Part, shared: dict[Path | None, str]) -> None:
-        path = locate(self._root, part.file)
-        if path is None:
-            self._keep(part)
-        elif path in shared:
-            self._keep(part, f"{part.file} is kept, as the setup for {shared[path]} uses the same file.")
-        else:
-            self._edit(part, path, _removal)
-
-    def _edit(self, part: Part, path: Path, change: Callable[[Path, Part, Saved, Receipt], _Edit]) -> None:
-        try:
-            edit = _checked(change(self._root, part, load(path), self._receipt))
-        except Theirs:
-            self._keep(part, f"{part.file} has a version of your own for moorline, which is left as it is.")
-        except ValueError as error:
-            self._refuse(part, str(error))
-        else:
-            self.touched.append(Touched(part.file, edit.action))
-            if edit.action != "unchanged":
-                self.edits.append(edit)
-
-    def _keep(self, part: Part, *warnings: str) -> None:
-        self.touched.append(Touched(part.file, "kept"))
+    def arrange(self, arrangement: Arrangement) -> None:
+        """A file is edited once, whatever parts it holds and names it has. The agent's own are always reported."""
+        wanted, unwanted, own, warnings = arrangement
         self.warnings += warnings
+        files: dict[Path | str, str] = {}
+        for part in (*own, *wanted, *unwanted):
+            files.setdefault(self._place(part), part.file)
+        for place, file in files.items():
+            adding, removing = ([part for part in parts if self._place(part) == place] for parts in (wanted, unwanted))
+            action = self._edit(file, place, adding, removing) if adding or removing else "kept"
+            if action != "unchanged" or any(self._place(part) == place for part in own):
+                self.touched.append(Touched(file, action))
 
-    def _refuse(self, part: Part, cause: str) -> None:
-        self.problems.append(Problem(part.file, f"{cause}. Nothing was changed."))
+    def _place(self, part: Part) -> Path | str:
+        return locate(self._root, part.file) or part.file
+
+    def _edit(self, file: str, place: Path | str, adding: list[Part], removing: list[Part]) -> str:
+        if isinstance(place, str):
+            return self._refuse(file, "a symlink leads it out of the working tree") if adding else "kept"
+        try:
+            saved = load(place)
+            text, is_theirs = _applied(saved.text, adding, removing)
+            edit = _checked(_Edit(saved, self._data(saved, text, adding, removing)))
+        except ValueError as error:
+            return self._refuse(file, str(error))
+        if is_theirs:
+            self.warnings.append(f"{file} has a version of your own for moorline, which is left as it is.")
+        if edit.action != "unchanged":
+            self.edits.append(edit)
+        return "kept" if is_theirs and edit.action == "unchanged" else edit.action
+
+    def _data(self, saved: Saved, text: str, adding: list[Part], removing: list[Part]) -> bytes | None:
+        """The file's new bytes. The receipt learns of a file at the first addition, and is used up by the removal."""
+        if text == saved.text:
+            return saved.data
+        name = _name(self._root, saved.path)
+        if not adding:
+            return self._receipt.restored(name, saved.encode(text) if text else None)
+        if _applied(saved.text, [], [*removing, *adding])[0] == saved.text:
+            left = _applied(text, [], adding[::-1])[0]
+            self._receipt.note(name, saved.data, saved.encode(left) if left else None)
+        return saved.encode(text)
+
+    def _refuse(self, file: str, cause: str) -> str:
+        self.problems.append(Problem(file, f"{cause}. Nothing was changed."))
+        return "kept"
 
 
-def wire(repository: Repository, agent: str, *, remove: bool = False) -> Wired:
+def wire(repository: Repository, agent: str, *, remove: bool = False, hooks: bool = True) -> Wired:
     root = repository.root
     receipt_file = repository.git_dir / "moorline-setup.json" if repository.git_dir else root / ".moorline-setup.json"
     receipt = Receipt.load(receipt_file)
     plan = _Plan(root, receipt)
-    for part in AGENTS[agent].parts:
-        if remove:
-            plan.remove(part, _needed_by_others(root, agent))
-        else:
-            plan.add(part)
+    plan.arrange(without_agent(repository, agent) if remove else with_agent(repository, agent, hooks=hooks))
     if plan.problems:
         raise InputError(*plan.problems)
     _make(root, plan.edits, receipt)
@@ -118,19 +127,15 @@ def wire(repository: Repository, agent: str, *, remove: bool = False) -> Wired:
     return Wired(str(root), agent, tuple(plan.touched), note, tuple(plan.warnings))
 
 
-def _addition(root: Path, part: Part, saved: Saved, receipt: Receipt) -> _Edit:
-    text = part.added(saved.text)
-    if part.removed(saved.text) == saved.text:
-        left = part.removed(text)
-        receipt.note(_name(root, saved.path), saved.data, saved.encode(left) if left else None)
-    return _Edit(saved, saved.encode(text))
-
-
-def _removal(root: Path, part: Part, saved: Saved, receipt: Receipt) -> _Edit:
-    left = part.removed(saved.text)
-    if left == saved.text:
-        return _Edit(saved, saved.data)
-    return _Edit(saved, receipt.restored(_name(root, saved.path), saved.encode(left) if left else None))
+def _applied(text: str, adding: Sequence[Part], removing: Sequence[Part]) -> tuple[str, bool]:
+    """The new text, and whether a part was left alone as the user's own."""
+    is_theirs = False
+    for change in (*(part.removed for part in removing), *(part.added for part in adding)):
+        try:
+            text = change(text)
+        except Theirs:
+            is_theirs = True
+    return text, is_theirs
 
 
 def _checked(edit: _Edit) -> _Edit:
@@ -138,25 +143,6 @@ def _checked(edit: _Edit) -> _Edit:
     if edit.action in ("updated", "deleted") and not os.access(edit.saved.path, os.W_OK):
         raise ValueError("it is read-only")
     return edit
-
-
-def _needed_by_others(root: Path, agent: str) -> dict[Path | None, str]:
-    """Symlinks often make two agents' files one, as with CLAUDE.md and AGENTS.md."""
-    ours = {locate(root, part.file) for part in AGENTS[agent].parts}
-    needed: dict[Path | None, str] = {}
-    for name, other in AGENTS.items():
-        places = [(part, path) for part in other.parts if (path := locate(root, part.file))]
-        if any(path not in ours and _is_present(part, path) for part, path in places):
-            needed |= {path: name for _, path in places}
-    return needed
-
-
-def _is_present(part: Part, path: Path) -> bool:
-    try:
-        text = load(path).text
-        return part.removed(text) != text
-    except (Theirs, ValueError):
-        return False
 
 
 def _make(root: Path, edits: list[_Edit], receipt: Receipt) -> None:

@@ -126,6 +126,12 @@ def test_showing_and_settling_need_no_shell(repo, no_model):
     assert fresh == ["Requests are retried."]
 
 
+def test_the_server_does_not_repeat_instructions_that_the_projects_files_give(repo, no_model):
+    assert "Before a task" in in_process(repo).instructions
+    repo.run("setup", "claude")
+    assert "Before a task" not in in_process(repo).instructions
+
+
 def test_digesting_needs_no_shell(repo, no_model):
     repo.edit("net.py", "back off", "back \x7f off")
 

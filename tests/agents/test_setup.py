@@ -1,5 +1,7 @@
+import itertools
 import json
 import os
+import subprocess
 import tomllib
 
 import pytest
@@ -14,7 +16,8 @@ CONFIGS = {
     "claude": (".mcp.json", "mcpServers"),
     "codex": (".codex/config.toml", "mcp_servers"),
     "cursor": (".cursor/mcp.json", "mcpServers"),
-    "copilot": (".vscode/mcp.json", "servers"),
+    "copilot": (".mcp.json", "mcpServers"),
+    "gemini": (".gemini/settings.json", "mcpServers"),
 }
 
 
@@ -38,7 +41,7 @@ def setup(repo, *arguments):
 
 @pytest.mark.parametrize("agent", CONFIGS)
 def test_setup_is_repeatable_portable_and_removable(repo, agent):
-    config, instructions, skill = (each["file"] for each in setup(repo, agent)["files"])
+    config, instructions, skill, *_ = (each["file"] for each in setup(repo, agent)["files"])
     entry = servers(repo, agent)["moorline"]
     assert (config, entry["command"], entry["args"][-1]) == (CONFIGS[agent][0], "moorline", "mcp")
     assert "STALE" in repo.read(instructions)
@@ -61,10 +64,10 @@ def test_setup_is_repeatable_portable_and_removable(repo, agent):
         ("claude", '{"z":1,"mcpServers":{"b":{"args":["}", "//"]}},"a":2}'),
         ("claude", '\ufeff{\r\n\t"mcpServers": {\r\n\t\t"b": {}\r\n\t}\r\n}\r\n'),
         ("claude", '{\n  "mcpServers": {"é": {}}\n}\n'.encode("utf-16")),
-        ("copilot", '// Ours\n{\n    "servers": {\n        "b": {} // why\n    },\n    "inputs": [],\n}\n'),
-        ("copilot", '{\n  "servers": {\n    "b": {},\n    /* "c": {} */\n  }\n}'),
-        ("copilot", '{\n  "servers": { // none yet\n  }\n}'),
-        ("copilot", '{"inputs": [{"servers": 1}]}'),
+        ("cursor", '// Ours\n{\n    "mcpServers": {\n        "b": {} // why\n    },\n    "inputs": [],\n}\n'),
+        ("gemini", '{\n  "mcpServers": {\n    "b": {},\n    /* "c": {} */\n  }\n}'),
+        ("gemini", '{\n  "mcpServers": { // none yet\n  },\n  "hooks": {"AfterTool": []}\n}'),
+        ("cursor", '{"inputs": [{"mcpServers": 1}]}'),
         ("cursor", "// Nothing yet"),
         ("codex", '# Ours\r\nmodel = "x"\r\n\r\n[mcp_servers.b]\r\ncommand = "b"'),
         ("codex", "\ufeff[mcp_servers]\n"),
@@ -99,6 +102,7 @@ def test_instructions_are_merged_and_restored_to_the_byte(repo, content):
 
 
 def test_removal_in_a_clone_keeps_what_was_added_since(repo, tmp_path):
+    repo.write({"CLAUDE.md": "Before\n"})
     setup(repo, "claude")
     setup(repo, "codex")
     config = json.loads(repo.read(".mcp.json"))
@@ -106,7 +110,7 @@ def test_removal_in_a_clone_keeps_what_was_added_since(repo, tmp_path):
     repo.commit(
         {
             ".mcp.json": json.dumps(config, indent=2),
-            "CLAUDE.md": "Before\n\n" + repo.read("CLAUDE.md") + "\nAfter\n",
+            "CLAUDE.md": repo.read("CLAUDE.md") + "\nAfter\n",
             ".codex/config.toml": repo.read(".codex/config.toml") + "[b]\n",
             ".claude/skills/moorline-digest/notes.md": "Mine",
         }
@@ -135,7 +139,7 @@ def test_the_users_own_entry_and_skill_are_left_alone(repo):
     own = '{"mcpServers": {"moorline": {"command": "uvx", "args": ["moorline", "mcp"]}}}'
     repo.write({".mcp.json": own, ".claude/skills/moorline-digest/SKILL.md": "Mine"})
     before = everything(repo)
-    assert [each["action"] for each in setup(repo, "claude")["files"]] == ["kept", "created", "kept"]
+    assert [each["action"] for each in setup(repo, "claude")["files"]] == ["kept", "created", "kept", "created"]
     assert len(setup(repo, "claude", "--remove")["warnings"]) == 2
     assert everything(repo) == before
 
@@ -154,6 +158,7 @@ def test_the_users_own_entry_and_skill_are_left_alone(repo):
         ("claude", ".claude", "a file"),
         ("cursor", ".cursor/mcp.json", "```\n{}\n```\n"),
         ("codex", ".codex/config.toml", "model = "),
+        ("claude", ".claude/settings.json", '{"hooks": {"Stop": {}}}'),
     ],
 )
 def test_a_file_that_cannot_be_parsed_stops_every_write(repo, agent, file, content, options):
@@ -204,3 +209,130 @@ def test_it_warns_only_when_the_command_is_not_on_path(repo, tmp_path, monkeypat
     assert "not on PATH" in repo.run("setup", "claude").err
     (tmp_path / "moorline").touch(0o755)
     assert repo.run("setup", "claude").err == ""
+
+
+THEIR_HOOK = '{"hooks": [{"type": "command", "command": "lint ]"}]}'
+
+
+@pytest.mark.parametrize(
+    ("agent", "file", "content"),
+    [
+        ("claude", ".claude/settings.json", '{"permissions": {}, "hooks": {"PostToolUse": [' + THEIR_HOOK + "]}}"),
+        ("claude", ".claude/settings.json", '{\r\n\t"hooks": {\r\n\t\t"Stop": [\r\n' + THEIR_HOOK + "]}}"),
+        ("codex", ".codex/hooks.json", '{"hooks": {}}'),
+        ("cursor", ".cursor/hooks.json", '{"version": 1, "hooks": {"stop": [{"command": "lint"}, /* more */]}}'),
+        ("cursor", ".cursor/hooks.json", '{"hooks": {"stop": []}}'),
+    ],
+)
+def test_hooks_join_the_users_own_and_are_restored_to_the_byte(repo, agent, file, content):
+    repo.write({file: content})
+    before = everything(repo)
+    for _ in range(2):
+        setup(repo, agent)
+    theirs, merged = (parse_json(text, "file")["hooks"] for text in (content, repo.read(file)))
+    assert len(merged) == 3
+    for event, entries in merged.items():
+        assert entries[:-1] == theirs.get(event, []) and f"moorline hook {agent}" in str(entries[-1])
+    setup(repo, agent, "--remove")
+    assert everything(repo) == before
+
+
+@pytest.mark.parametrize("agent", CONFIGS)
+def test_hooks_can_be_left_out_or_taken_out_later(repo, agent):
+    setup(repo, agent, "--no-hooks")
+    without = everything(repo)
+    assert not any(b"moorline hook" in data for data in without.values() if data)
+    setup(repo, agent)
+    assert everything(repo) != without
+    setup(repo, agent, "--no-hooks")
+    assert everything(repo) == without
+
+
+def test_a_hook_that_the_user_changed_is_left_alone(repo):
+    setup(repo, "claude")
+    own = repo.read(".claude/settings.json").replace("moorline hook", "uvx moorline hook")
+    repo.write({".claude/settings.json": own})
+    assert "your own" in setup(repo, "claude")["warnings"][0]
+    assert repo.read(".claude/settings.json") == own
+
+
+@pytest.mark.parametrize("installed", ["", "#!/bin/sh\necho 'invalid choice' >&2\nexit 2\n"])
+def test_a_hook_is_harmless_without_moorline_or_with_a_release_that_lacks_it(repo, tmp_path, installed):
+    setup(repo, "gemini")
+    if installed:
+        (tmp_path / "moorline").write_text(installed)
+        (tmp_path / "moorline").chmod(0o755)
+    command = json.loads(repo.read(".gemini/settings.json"))["hooks"]["AfterTool"][0]["hooks"][0]["command"]
+    done = subprocess.run(command, shell=True, env={"PATH": str(tmp_path)}, capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+def holding(repo, words):
+    found = (path for path, data in everything(repo).items() if data and words in data)
+    return sorted(path.relative_to(repo.root).as_posix() for path in found)
+
+
+@pytest.mark.parametrize("file", ["AGENTS.md", "web/AGENTS.md"])
+def test_no_claude_md_is_made_to_switch_off_agents_md(repo, file):
+    repo.commit({file: "# Ours\n"})
+    setup(repo, "claude")
+    assert (holding(repo, b"Before a task"), (repo.root / "CLAUDE.md").exists()) == (["AGENTS.md"], False)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "agents", "instructions", "skills"),
+    [
+        ({}, "claude codex", ["AGENTS.md"], [".agents", ".claude"]),
+        ({"CLAUDE.md": "See @AGENTS.md.\n"}, "claude codex", ["AGENTS.md"], [".agents", ".claude"]),
+        ({"CLAUDE.md": "Not `@AGENTS.md`\n"}, "claude codex", ["AGENTS.md", "CLAUDE.md"], [".agents", ".claude"]),
+        ({}, "cursor claude copilot", ["CLAUDE.md"], [".claude"]),
+        (
+            {".gemini/settings.json": '{"context": {"fileName": "AGENTS.md"}}'},
+            "gemini codex",
+            ["AGENTS.md"],
+            [".agents"],
+        ),
+    ],
+)
+def test_agents_that_read_one_file_get_each_text_once_in_any_order(repo, theirs, agents, instructions, skills):
+    repo.write(theirs)
+    before = everything(repo)
+    for first, *rest in itertools.permutations(agents.split()):
+        setup(repo, first)
+        alone = everything(repo)
+        for agent in rest:
+            setup(repo, agent)
+        assert holding(repo, b"Before a task") == instructions
+        assert [file.split("/")[0] for file in holding(repo, b"Recall first")] == skills
+        for agent in rest:
+            setup(repo, agent, "--remove")
+        assert everything(repo) == alone
+        setup(repo, first, "--remove")
+        assert everything(repo) == before
+
+
+def test_what_the_first_release_wrote_is_brought_up_to_date_or_removed(repo):
+    section = "<!-- moorline:begin -->\nOld\n<!-- moorline:end -->\n"
+    editor = {"type": "stdio", "command": "moorline", "args": ["-C", "${workspaceFolder}", "mcp"]}
+    written = {
+        ".codex/config.toml": '[mcp_servers.moorline]\ncommand = "moorline"\nargs = ["mcp"]\n',
+        ".vscode/mcp.json": json.dumps({"servers": {"moorline": editor}}),
+        "AGENTS.md": section,
+        ".github/copilot-instructions.md": section,
+    }
+    for upgrades in ((), ("codex", "copilot")):
+        repo.write(written)
+        for agent in upgrades:
+            setup(repo, agent)
+        if upgrades:
+            assert "HF_HUB_OFFLINE" in servers(repo, "codex")["moorline"]["env_vars"]
+            assert "moorline" in servers(repo, "copilot") and not (repo.root / ".vscode").exists()
+        setup(repo, "codex", "--remove")
+        assert holding(repo, b"Before a task") == [".github/copilot-instructions.md"]
+        setup(repo, "copilot", "--remove")
+        assert everything(repo) == {}
+
+
+def test_it_warns_of_a_personal_file_that_hides_the_instructions(repo):
+    repo.write({"AGENTS.override.md": "Mine\n"})
+    assert "AGENTS.override.md keeps codex from reading AGENTS.md" in setup(repo, "codex")["warnings"][0]
