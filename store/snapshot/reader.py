@@ -12,7 +12,7 @@ import msgspec
 from moorline.base.keys import key_of
 from moorline.base.paths import folders_above
 from moorline.graph.model import Entry
-from moorline.store.snapshot.segment import CLAIM, LIVE, Listing, Segment, SnapshotDamaged, unseal
+from moorline.store.snapshot.segment import CLAIM, LIVE, UNTRACED, Listing, Segment, SnapshotDamaged, unseal
 
 __all__ = ["MANIFEST", "Manifest", "Snapshot", "SnapshotDamaged"]
 
@@ -100,6 +100,10 @@ class Snapshot:
     def leaning_on(self, file: str) -> list[Entry]:
         """Live claims that cite code in another file, which leans on something in this one."""
         return sorted(self.at(self.find("supports", key_of(file))), key=_by_position)
+
+    def untraced(self) -> list[Entry]:
+        """Live claims that `leaning_on` cannot know of, such as those that the first release stored."""
+        return self.at(self.find("supports", UNTRACED))
 
     def files(self) -> set[str]:
         found: set[str] = set()

@@ -14,7 +14,7 @@ import xxhash
 from moorline.base.errors import StoreError
 from moorline.graph.model import Entry
 
-FORMAT = 5
+FORMAT = 6
 SUFFIX = ".segment"
 # The format, the length of the body and its checksum.
 _SEAL = struct.Struct("<IIQ")
@@ -22,6 +22,8 @@ _SEAL = struct.Struct("<IIQ")
 # A row's flags: one of the four types, then its properties.
 CLAIM, COMPONENT, FLOW, SOURCE = 1, 2, 4, 8
 LIVE, EMBEDDED = 16, 32
+# In the table of supports, the key of claims whose baselines do not say what they lean on.
+UNTRACED = 0
 
 _decode_entry = msgspec.json.Decoder(Entry).decode
 

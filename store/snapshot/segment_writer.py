@@ -17,7 +17,7 @@ from moorline.base.paths import folders_above
 from moorline.graph.model import Claim, Component, EdgeKind, Entry, Flow, Source
 from moorline.store.snapshot import segment
 from moorline.store.snapshot.fields import term_counts
-from moorline.store.snapshot.segment import Header, Listing, aligned, seal, signature_of
+from moorline.store.snapshot.segment import UNTRACED, Header, Listing, aligned, seal, signature_of
 from moorline.store.snapshot.sketch import sketch
 from moorline.store.snapshot.vectors import Vectors, pack, text_of
 
@@ -67,7 +67,11 @@ def _link_keys(entry: Entry) -> set[int]:
 
 
 def _support_keys(entry: Entry) -> set[int]:
-    return set(map(key_of, entry.supporting_files)) if entry.is_live else set()
+    if not entry.is_live:
+        return set()
+    latest = entry.verifications[-1].baselines if entry.verifications else ()
+    is_untraced = any(baseline and baseline.path and not baseline.tracing for baseline in latest)
+    return {*map(key_of, entry.supporting_files), *([UNTRACED] if is_untraced else [])}
 
 
 def _citations(entries: Sequence[Entry]) -> Sections:
