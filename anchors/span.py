@@ -40,6 +40,8 @@ class Absent(NamedTuple):
     reason: str = ""
     # The name occurs inside a syntax error.
     in_error: bool = False
+    # Every syntax error is within the body of code that does not name it, so none of them can hide it.
+    clear_of_errors: bool = False
 
 
 def digest(data: bytes) -> str:

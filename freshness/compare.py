@@ -16,7 +16,7 @@ def compare(baseline: Baseline, found: Finding, errors: int) -> Sighting:
     # Errors that the baseline saw too are the grammar's own, and hid nothing then.
     half_typed = errors > baseline.errors and baseline.quote is None
     if not isinstance(found, Span):
-        if found.in_error or half_typed:
+        if found.in_error or (half_typed and not found.clear_of_errors):
             return Sighting(Status.UNREADABLE, why=Why(Reason.HIDDEN_BY_ERROR))
         return Sighting(Status.MISSING_SYMBOL)
     if baseline.quote is not None:

@@ -14,6 +14,7 @@ from moorline.base.errors import GitError
 from moorline.freshness.request import Request
 from moorline.freshness.sighting import Cited, Texts, target_of
 from moorline.freshness.supports import stored_dependencies, stored_hash
+from moorline.freshness.upgrade import is_nearly_current
 from moorline.graph.model import Baseline
 
 
@@ -41,7 +42,8 @@ class Earlier:
             elif files := self._tree_of(cited):
                 untraced.setdefault(files, []).append(cited)
             else:
-                leaned[cited] = Leaned(_constants(baseline) if is_comparable else [], is_complete=False)
+                constants = _constants(baseline) if is_comparable or is_nearly_current(baseline) else []
+                leaned[cited] = Leaned(constants, is_complete=False)
         for files, group in untraced.items():
             traces = self._tracer.trace(files, [(cited.baseline.file, Uses(cited.baseline.path)) for cited in group])
             for cited, trace in zip(group, traces, strict=True):

@@ -1,10 +1,10 @@
 """Baselines from an earlier scheme or grammar, fingerprinted again from the code that they were taken from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from moorline.anchors.parse.jobs import Capture, Splice
+from moorline.anchors.parse.jobs import Capture, FirstFingerprint, Splice
 from moorline.anchors.resolver import Resolver, Version
 from moorline.anchors.span import SCHEME, Span, grammar_of, is_current
 from moorline.freshness.request import Request
@@ -18,8 +18,19 @@ def comparable_baselines(citations: Sequence[Cited], request: Request) -> dict[C
     baselines: dict[Cited, Baseline | None] = {cited: cited.baseline for cited in citations}
     outdated = _outdated(citations, request.resolver)
     if outdated:
-        baselines |= dict.fromkeys(outdated) | _taken_again(outdated, request)
+        baselines |= {cited: None for cited in outdated if not is_nearly_current(cited.baseline)}
+        baselines |= _taken_again(outdated, request)
     return baselines
+
+
+def is_nearly_current(baseline: Baseline) -> bool:
+    """Whether it may be compared as it stands, where its code cannot be had.
+
+    The rules have since changed for only a few constructs. Code with one of those is called changed after any edit.
+    """
+    from moorline.grammars.identity import is_of_first_release
+
+    return baseline.scheme == SCHEME and is_of_first_release(baseline.grammar)
 
 
 def _outdated(citations: Sequence[Cited], resolver: Resolver) -> list[Cited]:
@@ -40,40 +51,50 @@ def _outdated(citations: Sequence[Cited], resolver: Resolver) -> list[Cited]:
 
 
 def _taken_again(outdated: list[Cited], request: Request) -> dict[Cited, Baseline]:
-    """From git, or else from the stored text. Today's code is never the source."""
+    """From git, or else from the stored text. Today's code is the source only if the old rules show it the same."""
+    resolver = request.resolver
+    taken = {
+        cited: replace(baseline, errors=errors)
+        for cited, baseline, _, errors in _read({cited: request.past.file(cited) for cited in outdated}, resolver)
+    }
+    # Round a spliced text stands today's code, which proves nothing about errors.
+    spliced = {cited: _from_stored_text(cited.baseline, resolver) for cited in outdated if cited not in taken}
+    for cited, baseline, span, _ in _read(spliced, resolver):
+        if _is_just_the_stored_text(span, cited.baseline, baseline.grammar):
+            taken[cited] = baseline
+    same = {cited: _today_if_same(cited.baseline, resolver) for cited in outdated if cited not in taken}
+    return taken | {cited: baseline for cited, baseline, _, _ in _read(same, resolver)}
+
+
+def _read(sources: dict[Cited, bytes | None], resolver: Resolver) -> Iterator[tuple[Cited, Baseline, Span, int]]:
+    """For each that is found in its source: its new baseline, its span, and the source's count of syntax errors."""
     by_version: dict[Version, list[Cited]] = {}
-    spliced = set()
-    for cited in outdated:
-        data = request.past.file(cited)
-        if data is None:
-            data = _from_stored_text(cited.baseline, request.resolver)
-            spliced.add(cited)
+    for cited, data in sources.items():
         if data is not None:
             by_version.setdefault((cited.baseline.file, data), []).append(cited)
-
     tasks = [
         (*version, Capture(tuple(target_of(cited.baseline) for cited in group)))
         for version, group in by_version.items()
     ]
-    taken = {}
-    for (version, group), reading in zip(by_version.items(), request.resolver.search(tasks), strict=True):
+    for (version, group), reading in zip(by_version.items(), resolver.search(tasks), strict=True):
         if isinstance(reading, Unreadable):
             continue
         for cited, span in zip(group, reading.findings, strict=True):
-            if not isinstance(span, Span):
-                continue
-            baseline = _refingerprinted(cited.baseline, version, span)
-            if cited not in spliced:
-                taken[cited] = replace(baseline, errors=reading.errors)
-            elif _is_just_the_stored_text(span, cited.baseline):
-                # Round a spliced text stands today's code, which proves nothing about errors.
-                taken[cited] = baseline
-    return taken
+            if isinstance(span, Span):
+                yield cited, _refingerprinted(cited.baseline, version, span), span, reading.errors
 
 
 def _refingerprinted(old: Baseline, version: Version, span: Span) -> Baseline:
     grammar = grammar_of(*version, span.target)
     return replace(old, scheme=SCHEME, grammar=grammar, fingerprint=span.fingerprint, raw=span.raw, body=span.body)
+
+
+def _today_if_same(baseline: Baseline, resolver: Resolver) -> bytes | None:
+    today = resolver.read(baseline.file)
+    if not isinstance(today, bytes) or not is_nearly_current(baseline):
+        return None
+    [fingerprint] = resolver.search([(baseline.file, today, FirstFingerprint(baseline.path))])
+    return today if fingerprint == baseline.fingerprint else None
 
 
 def _from_stored_text(baseline: Baseline, resolver: Resolver) -> bytes | None:
@@ -90,6 +111,10 @@ def _from_stored_text(baseline: Baseline, resolver: Resolver) -> bytes | None:
     return "\n".join(baseline.text).encode() + b"\n"
 
 
-def _is_just_the_stored_text(span: Span, baseline: Baseline) -> bool:
+def _is_just_the_stored_text(span: Span, baseline: Baseline, identity: str) -> bool:
     """Whether the span holds the stored text and takes nothing from the code round it that the baseline did not."""
+    is_same_grammar = identity.partition("/")[0] == baseline.grammar.partition("/")[0]
+    if is_same_grammar and is_nearly_current(baseline):
+        # The raw hash also knows the kind of construct, such as whether a Go group is `const` or `var`.
+        return span.raw == baseline.raw
     return span.context == baseline.context and tuple(text for _, text in span.texts) == baseline.text

@@ -15,7 +15,8 @@ from moorline.grammars import load
 _RUNTIME = "tree_sitter"
 # Within these series, the libraries give the first release's fingerprints.
 _FIRST_SERIES = {_RUNTIME: ("0.26", "0.27"), "markdown_it_py": ("4",)}
-_FIRST_GRAMMARS = {load.PACK: "0.13.0", "tree_sitter_c_sharp": "0.25.0", "tree_sitter_yaml": "0.7.2"}
+_FIRST_PACK = "0.13.0"
+_FIRST_GRAMMARS = {"csharp": "0.25.0", "yaml": "0.7.2"}
 
 
 @cache
@@ -25,6 +26,10 @@ def identity(language: str) -> str:
     libraries = {library for name in involved for library in _libraries(name)}
     newer = [f"{name}@{_series(name)}" for name in libraries if _series(name) not in _FIRST_SERIES.get(name, ())]
     return "+".join([_own(language), *sorted(embedded), *sorted(newer)])
+
+
+def is_of_first_release(written: str) -> bool:
+    return written == _first(written.partition("@")[0])
 
 
 def _involved(language: str) -> set[str]:
@@ -39,18 +44,14 @@ def _involved(language: str) -> set[str]:
 
 
 def _own(language: str) -> str:
-    rules, package = load.rules(language), _package(language)
+    rules = load.rules(language)
     # No grammar has a part in the fingerprints of a language with its own reader.
-    version = _FIRST_GRAMMARS[package] if rules.reader else installed(package)
+    version = _FIRST_PACK if rules.reader else installed(load.PACKAGES.get(rules.grammar, load.PACK))
     return f"{language}@{version}/{rules.revision}"
 
 
 def _first(language: str) -> str:
-    return f"{language}@{_FIRST_GRAMMARS.get(_package(language))}/1"
-
-
-def _package(language: str) -> str:
-    return load.PACKAGES.get(load.rules(language).grammar, load.PACK)
+    return f"{language}@{_FIRST_GRAMMARS.get(language, _FIRST_PACK)}/1"
 
 
 def _libraries(language: str) -> tuple[str, ...]:

@@ -14,8 +14,8 @@ from moorline.grammars.detect import FOLDER
 from moorline.grammars.rules import Rules
 
 PACK = "tree_sitter_language_pack"
-# The pack takes these grammars from packages that have versions of their own.
-PACKAGES = {"csharp": "tree_sitter_c_sharp", "yaml": "tree_sitter_yaml"}
+# These grammars come from packages of their own.
+PACKAGES = {"csharp": "tree_sitter_c_sharp", "swift": "tree_sitter_swift", "yaml": "tree_sitter_yaml"}
 
 
 @cache
@@ -26,10 +26,12 @@ def rules(language: str) -> Rules:
 @cache
 def grammar(language: str) -> Language:
     name, pack = rules(language).grammar, find_spec(PACK)
+    if name in PACKAGES:
+        return Language(import_module(PACKAGES[name]).language())
     # Importing the pack itself loads three other grammars, and takes longer than parsing most files.
     folders = [os.path.join(folder, "bindings") for folder in (pack and pack.submodule_search_locations) or ()]
     binding = PathFinder.find_spec(f"{PACK}.bindings.{name}", folders)
-    if binding and name not in PACKAGES:
+    if binding:
         with suppress(ImportError):
             return Language(module_from_spec(binding).language())
     from tree_sitter_language_pack import get_language

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from tree_sitter import Node
+from tree_sitter import Node, Parser, Tree
 
 from moorline.grammars.reader import Reader, Sink
 from moorline.grammars.reader import Role as Role
@@ -37,6 +37,9 @@ class Form(Sink, Protocol):
 
     def fragment(self, code: bytes, select: Callable[[Node], Node | None]) -> bool:
         """Parse code in this language and write the node picked from its root. False, with nothing written, if none."""
+
+    def digest(self, node: Node) -> bytes:
+        """A hash of the node's form, without writing it."""
 
 
 class Definition(NamedTuple):
@@ -73,12 +76,14 @@ class Rules(NamedTuple):
     `optional` and `trailing` combine with each other and with `flattened`.
     """
 
-    # Its name in tree-sitter-language-pack, if it uses one.
+    # Its name in tree-sitter-language-pack or `load.PACKAGES`, if it uses one.
     grammar: str = ""
     # Reads a file in the grammar's place. Of the rules after `embeds`, only `unordered` and `spellings` then apply.
     reader: Callable[[bytes], Reader[Sink]] | None = None
     # Raise it with any released change to the rules or the query that alters a fingerprint.
     revision: int = 1
+    # Where a revision changed `context`, so that stored text is not enough: the module with the first release's rules.
+    first_rules: str = ""
     # The packages, other than the grammar's, whose versions its fingerprints depend on.
     libraries: tuple[str, ...] = ()
     # How its code names other code. No fingerprint depends on it.
@@ -120,9 +125,11 @@ class Rules(NamedTuple):
     errors_matter: bool = False
     # Rewrites valid code that the grammar misparses. Every byte keeps its offset (one newline may be appended),
     # and the form is written from the saved bytes, so what is blanked out still counts, as a gap.
-    prepare: Callable[[bytes], bytes] | None = None
-    # A costlier `prepare`, tried after a syntax error and kept if it leaves none.
+    prepare: Callable[[bytes], bytes] = bytes
+    # More of the same, tried before `prepare` once there is a syntax error, and kept if it leaves none.
     repair: Callable[[bytes], bytes] | None = None
+    # For a grammar with a fault that no rewriting in place avoids.
+    parse: Callable[[Parser, bytes], Tree] = Parser.parse
 
     # Parents that a definition's span grows to include, such as `export`.
     wrappers: Collection[str] = ()

@@ -7,6 +7,7 @@ from functools import cache
 
 from tree_sitter import Node, Parser, Tree
 
+from moorline.anchors.span import digest
 from moorline.grammars import load
 from moorline.grammars.reader import Place
 from moorline.grammars.rules import Extent, Form, Rewrite, Rules
@@ -26,10 +27,9 @@ _QUOTES = frozenset("'\"`")
 
 def parse(language: str, source: bytes) -> Tree:
     rules, parser = load.rules(language), Parser(load.grammar(language))
-    code = rules.prepare(source) if rules.prepare else source
-    tree = parser.parse(code)
-    if rules.repair and tree.root_node.has_error and (repaired := rules.repair(code)) != code:
-        second = parser.parse(repaired)
+    tree = rules.parse(parser, rules.prepare(source))
+    if rules.repair and tree.root_node.has_error and (repaired := rules.repair(source)) != source:
+        second = rules.parse(parser, rules.prepare(repaired))
         return tree if second.root_node.has_error else second
     return tree
 
@@ -46,6 +46,7 @@ class Writer:
         self._labels = _labels(language)
         self._skeletal = _skeletal(language)
         self._omit: set[int] = set()
+        self._digests: dict[int, bytes] = {}
 
     def text(self, node: Node) -> bytes:
         return self.source[node.start_byte : node.end_byte]
@@ -157,6 +158,14 @@ class Writer:
             inner.node(node)
             self.tokens += inner.tokens
         return node is not None
+
+    def digest(self, node: Node) -> bytes:
+        if node.id not in self._digests:
+            inner = Writer(self._language, self.source)
+            inner._digests = self._digests
+            inner.node(node)
+            self._digests[node.id] = digest(SEPARATOR.join(inner.tokens)).encode()
+        return self._digests[node.id]
 
     def whole(self, root: Node) -> None:
         self._gap(self.source[: root.start_byte], False)

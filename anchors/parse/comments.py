@@ -33,7 +33,7 @@ def by_syntax(syntax: Syntax) -> CommentAt:
     if syntax.tree is None:
         return _by_tokens(syntax.source, PATTERNS[syntax.language])
     source, language = syntax.source, syntax.language
-    prepared = syntax.rules.prepare(source) if syntax.rules.prepare else source
+    prepared = syntax.rules.prepare(source)
     usual = _by_tree(syntax.tree.root, source, language)
     as_saved = cache(lambda: _by_tree(Parser(load.grammar(language)).parse(source).root_node, source, language))
     # Some languages blank out comments that their grammar trips over.

@@ -47,7 +47,8 @@ class Document:
         if syntax is None:
             return Absent(in_error=self.text is None)
         if target.path not in syntax.symbols:
-            return Absent(in_error=syntax.is_in_error(target.path[-1]))
+            name = target.path[-1]
+            return Absent(in_error=syntax.is_in_error(name), clear_of_errors=syntax.is_clear_of_errors(name))
         texts = tuple((line, syntax.source[start:end].decode()) for line, start, end in syntax.regions(target.path))
         return Span(
             target,

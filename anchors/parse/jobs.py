@@ -141,6 +141,24 @@ class Splice(NamedTuple):
         return source
 
 
+class FirstFingerprint(NamedTuple):
+    """A fingerprint by the first release's rules, for a language that keeps them."""
+
+    path: SymbolPath
+
+    @property
+    def parses(self) -> bool:
+        return True
+
+    def run(self, document: Document) -> str | None:
+        from moorline.anchors.parse.syntax import Syntax
+
+        today = document.syntax
+        if today is None or not today.rules.first_rules or (self.path and self.path not in today.symbols):
+            return None
+        return Syntax(today.rules.first_rules, today.source).fingerprint(self.path)
+
+
 class Show(NamedTuple):
     """The canonical form of a named symbol, or of the whole file, for people."""
 

@@ -14,6 +14,7 @@ from moorline.anchors.span import digest
 from moorline.grammars import load
 from moorline.grammars.reader import Reader, Role
 from moorline.grammars.shared.places import line_starts
+from moorline.grammars.shared.spellings import without_signature
 
 _VISIBLE = re.compile(rb"\S")
 _Writer = TypeVar("_Writer", bound=canonical.Writer)
@@ -49,8 +50,24 @@ class Syntax:
         return self.reader.errors
 
     def is_in_error(self, name: str) -> bool:
-        word = re.compile(rb"(?<!\w)" + re.escape(name.encode()) + rb"(?!\w)")
-        return any(word.search(self.source, start, end) for start, end in self.errors)
+        return any(_word(name).search(self.source, start, end) for start, end in self.errors)
+
+    def is_clear_of_errors(self, name: str) -> bool:
+        """Whether each error is shut in a definition that lacks the name, as syntax that the grammar lacks would be."""
+        return all(
+            any(not _word(name).search(self.source, start, end) for start, end in holders)
+            for holders in self._error_holders
+        )
+
+    @cached_property
+    def _error_holders(self) -> list[list[tuple[int, int]]]:
+        """For each error, the definitions with lines of their own before and after it."""
+        regions = [region[1:] for path in self.symbols for region in self.regions(path)] if self.errors else []
+        bodies = {region: (self.source.find(b"\n", *region), self.source.rfind(b"\n", *region)) for region in regions}
+        return [
+            [region for region, (top, bottom) in bodies.items() if top < start and end <= bottom]
+            for start, end in self.errors
+        ]
 
     def has_error(self, path: SymbolPath) -> bool:
         return any(declaration.has_error for declaration in self.reader.declarations(path))
@@ -141,7 +158,10 @@ class _SpelledNames(Names):
 
     def __init__(self, syntax: Syntax) -> None:
         super().__init__(syntax.symbols)
-        self._spellings, self._source = syntax.rules.spellings, syntax.source
+        self._source = syntax.source
+        self._spellings = syntax.rules.spellings
+        if syntax.rules.references.is_code:
+            self._spellings = (without_signature, *self._spellings)
 
     def resolve(self, written: str) -> list[SymbolPath]:
         found = super().resolve(written)
@@ -161,6 +181,10 @@ def body_hash(path: SymbolPath, tokens: list[bytes]) -> str:
             names.remove(name)
             kept[at] = b""
     return digest(canonical.SEPARATOR.join(kept))
+
+
+def _word(name: str) -> re.Pattern[bytes]:
+    return re.compile(rb"(?<!\w)" + re.escape(name.encode()) + rb"(?!\w)")
 
 
 def _hashed(writer: canonical.Writer) -> str:

@@ -3,7 +3,7 @@ from tree_sitter import Node
 from moorline.grammars.csharp import members
 from moorline.grammars.rules import Form, Rules
 from moorline.grammars.shared import literals, spellings
-from moorline.grammars.shared.curly import gaps, parts, strings
+from moorline.grammars.shared.curly import gaps, parts, settings, strings
 from moorline.grammars.shared.curly.expressions import Expressions, levels, uncasting
 
 _LEVEL = levels(
@@ -96,6 +96,7 @@ _EXPRESSIONS = Expressions(
 )
 RULES = Rules(
     grammar="csharp",
+    revision=2,
     comments=("comment", "documentation_comment"),
     verbatim=("interpolation_format_clause",),
     literals={
@@ -117,6 +118,7 @@ RULES = Rules(
     },
     gap=gaps.gap,
     prepare=gaps.without_directives,
+    repair=settings.first_branches,
     layout_matters=False,
     errors_matter=True,
     outline=members.outline,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from moorline.grammars.reader import Declaration, Role, Sink, Stretch, SymbolPath
 from moorline.grammars.shared import literals
-from moorline.grammars.shared.ecmascript.values import number
+from moorline.grammars.shared.numbers import number
 
 _STRING = rb""""(?:\#\{[^{}\n]*+\}|\\[\s\S]|[^"\\\n])*+"?|'(?:\#\{[^{}\n]*+\}|\\[\s\S]|[^'\\\n])*+'?"""
 _LETTER = rb"(?:[\w\x80-\xff-]|\\[\da-fA-F]{1,6}\s?|\\[\s\S])"
@@ -44,9 +44,9 @@ class Stylesheet:
 
     def write(self, form: Sink) -> None:
         with form.within(Stretch(0, len(self._source))):
-            self._write_statements(form)
+            self.write_statements(form)
 
-    def _write_statements(self, form: Sink) -> None:
+    def write_statements(self, form: Sink) -> None:
         for tokens, end in _statements(self._source, self._scss):
             if tokens:
                 form.open("statement")

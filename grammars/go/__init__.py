@@ -1,9 +1,10 @@
 import re
 
-from moorline.grammars.go import declarations, forms, values
+from moorline.grammars.go import declarations, forms, repairs, values
 from moorline.grammars.go.references import REFERENCES
 from moorline.grammars.rules import Rules
 from moorline.grammars.shared import spellings
+from moorline.grammars.shared.curly import gaps
 
 _STATEMENTS = ("source_file", "statement_list", "field_declaration_list", "interface_type", "var_spec_list")
 _LISTS = (
@@ -15,11 +16,10 @@ _LISTS = (
     "type_instantiation_expression",
 )
 _SIGNATURES = ("function_declaration", "method_declaration", "func_literal", "function_type", "method_elem")
-# The grammar expects a type after new(, and since Go 1.26 a value may stand there.
-_NEW_WITH_VALUE = re.compile(rb"\bnew(?=\((?!\[|(?:chan|struct|func|interface)\b|[A-Za-z_*][\w.*]*[)\[]))")
 
 RULES = Rules(
     grammar="go",
+    revision=2,
     directives=re.compile(rb"//(?:go:\w|export |extern |line \S+:\d| ?\+build )|/\*line \S+:\d"),
     ignored=("empty_statement",),
     literals={
@@ -38,9 +38,10 @@ RULES = Rules(
         "type_conversion_expression": forms.conversion,
         "channel_type": forms.channel,
     },
+    gap=gaps.gap,
     errors_matter=True,
     prepare=lambda source: source if source.endswith(b"\n") else source + b"\n",
-    repair=lambda source: _NEW_WITH_VALUE.sub(b"nEw", source),
+    repair=repairs.repair,
     outline=declarations.outline,
     extent=declarations.extent,
     context=declarations.context,

@@ -4,6 +4,7 @@ from tree_sitter import Node
 
 from moorline.grammars.go.declarations import entries
 from moorline.grammars.rules import Form
+from moorline.grammars.shared.curly import parts
 
 
 def declaration(node: Node, form: Form) -> None:
@@ -37,9 +38,9 @@ def signature(node: Node, form: Form) -> None:
     results = [each for each in form.significant(result) if each.is_named]
     is_bare = len(results) == 1 and results[0].type == "parameter_declaration" and results[0].child_count == 1
     form.open(node.type)
-    for child in node.children:
-        if child != result:
-            form.node(child)
+    for part in parts.parts(node, form):
+        if part != result:
+            parts.write([part], form)
         elif results:
             form.node(results[0].children[0] if is_bare else result)
     form.close()

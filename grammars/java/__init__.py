@@ -3,10 +3,11 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from moorline.grammars.java import repairs
 from moorline.grammars.java.references import REFERENCES
 from moorline.grammars.rules import Definition, Form, Rules
 from moorline.grammars.shared import literals, spellings
-from moorline.grammars.shared.curly import parts, strings
+from moorline.grammars.shared.curly import gaps, parts, strings
 from moorline.grammars.shared.curly.expressions import Expressions, levels, uncasting
 
 _LEVEL = levels(
@@ -59,7 +60,10 @@ _EXPRESSIONS = Expressions(
 )
 RULES = Rules(
     grammar="java",
+    revision=2,
     comments=("line_comment", "block_comment"),
+    # The compiler reads these escapes first, so they may end the comment.
+    directives=re.compile(rb".*?\\u+00(?:0[ad]|2[af])", re.DOTALL | re.IGNORECASE),
     literals={
         **{f"{kind}_literal": literals.number for kind in _NUMBERS},
         "hex_floating_point_literal": bytes.lower,
@@ -76,6 +80,8 @@ RULES = Rules(
         "modifiers": parts.modifiers("annotation", "marker_annotation"),
         "inferred_parameters": _lambda_parameters,
     },
+    gap=gaps.gap,
+    repair=repairs.repair,
     layout_matters=False,
     errors_matter=True,
     outline=_outline,

@@ -1,6 +1,6 @@
 from tree_sitter import Node
 
-from moorline.grammars.kotlin import members, misparses, strings
+from moorline.grammars.kotlin import members, repairs, strings
 from moorline.grammars.rules import Form, Rules
 from moorline.grammars.shared import literals, spellings
 from moorline.grammars.shared.curly import gaps, parts
@@ -100,7 +100,7 @@ def _error(node: Node, form: Form) -> None:
 
 
 def _constructor(node: Node, form: Form) -> None:
-    """Its `(` may be one that `misparses` moved."""
+    """Its `(` may be one that `repairs` moved."""
     found = [part for part in parts.parts(node, form) if parts.kind(part) not in ("(", ",")]
     if found and isinstance(head := found[0], bytes):
         found[0] = head.removesuffix(b" (")
@@ -126,6 +126,7 @@ _DECLARATIONS = ("class_declaration", "object_declaration", "function_declaratio
 
 RULES = Rules(
     grammar="kotlin",
+    revision=2,
     comments=("line_comment", "multiline_comment"),
     literals={
         **dict.fromkeys(("integer_literal", "hex_literal", "bin_literal", "real_literal"), literals.number),
@@ -145,7 +146,7 @@ RULES = Rules(
         "modifiers": parts.modifiers("annotation"),
     },
     gap=gaps.gap,
-    prepare=misparses.respelled,
+    prepare=repairs.prepare,
     outline=members.outline,
     extent=members.extent,
     context=members.context,

@@ -52,8 +52,7 @@ def _comments(language: str, code: str, saved: bytes) -> list[bytes] | None:
         return None
     if language in _UNSEEN_COMMENTS:
         return _COMMENT_LIKE.findall(saved)
-    prepare = load.rules(language).prepare
-    root = Parser(load.grammar(language)).parse(prepare(saved) if prepare else saved).root_node
+    root = Parser(load.grammar(language)).parse(load.rules(language).prepare(saved)).root_node
     if root.has_error:
         return None
     ranges = sorted(node.byte_range for node in QueryCursor(_query(language)).captures(root).get("comment", ()))

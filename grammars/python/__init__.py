@@ -1,15 +1,16 @@
-from moorline.grammars.python import continuations, expressions, names, operators, statements, surroundings, values
+from moorline.grammars.python import expressions, names, operators, repairs, statements, surroundings, values
 from moorline.grammars.python.references import REFERENCES
 from moorline.grammars.rules import Rules
 
 _SKELETAL = """
     module block if_statement elif_clause else_clause return_statement decorator with_clause
-    call argument_list keyword_argument attribute parameters lambda_parameters default_parameter type_parameter
+    call argument_list keyword_argument attribute parameters lambda_parameters default_parameter
     list set dictionary pair list_pattern
 """
 
 RULES = Rules(
     grammar="python",
+    revision=2,
     ignored=("line_continuation",),
     literals={"integer": values.number, "float": values.number},
     groups=("parenthesized_expression", "parenthesized_list_splat"),
@@ -22,6 +23,7 @@ RULES = Rules(
         "block": statements.block,
         "class_definition": statements.class_definition,
         "delete_statement": statements.delete,
+        "except_clause": statements.handler,
         "match_statement": statements.subjects,
         "case_clause": statements.subjects,
         "string": values.string,
@@ -30,6 +32,7 @@ RULES = Rules(
         **dict.fromkeys(expressions.TUPLES, expressions.tuple_or_group),
         "subscript": expressions.subscript,
         "generic_type": expressions.subscript,
+        "type_parameter": expressions.type_parameters,
         "slice": expressions.slice_,
         "list_splat": expressions.splat,
         "member_type": expressions.relabelled("attribute"),
@@ -39,9 +42,9 @@ RULES = Rules(
         "conditional_expression": operators.conditional,
         "await": operators.await_,
     },
-    gap=continuations.gap,
+    gap=repairs.gap,
     errors_matter=True,
-    repair=continuations.repair,
+    repair=repairs.repair,
     wrappers=("decorated_definition",),
     outline=names.outline,
     extent=names.extent,

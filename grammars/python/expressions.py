@@ -83,8 +83,26 @@ def subscript(node: Node, form: Form) -> None:
     value, *index = node.children
     form.open("subscript")
     form.node(value)
-    write_tuple(index[-1].children if index[-1].type == "type_parameter" else index, form)
+    if index[-1].type != "type_parameter":
+        write_tuple(index, form)
+    elif any(_is_equals_sign(child, form) for child in index[-1].children):
+        form.node(index[-1])
+    else:
+        write_tuple(index[-1].children, form)
     form.close()
+
+
+def type_parameters(node: Node, form: Form) -> None:
+    form.open(node.type)
+    for child in node.children:
+        if child.is_named or _is_equals_sign(child, form):
+            form.node(child)
+    form.close()
+
+
+def _is_equals_sign(node: Node, form: Form) -> bool:
+    """Before a type parameter's default, a comma stands in for it."""
+    return node.type == "," and form.text(node) == b"="
 
 
 def slice_(node: Node, form: Form) -> None:

@@ -11,6 +11,7 @@ from moorline.grammars.rules import Form
 _STRINGS = ("string", "concatenated_string")
 _MAY_DOCUMENT = (*_STRINGS, "parenthesized_expression")
 _DOCUMENTED = ("function_definition", "class_definition")
+_ATTRIBUTES = ("assignment", "type_alias_statement")
 _SHEBANG = re.compile(rb"#!.*")
 _ENCODING = re.compile(rb"(?:[ \t]*(?:#.*)?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
 
@@ -24,19 +25,53 @@ def module(node: Node, form: Form) -> None:
 
 
 def block(node: Node, form: Form) -> None:
-    first = node.named_child(0) if node.named_child_count else None
-    if first is not None and first.type == "comment":
-        first = next((child for child in node.named_children if child.type != "comment"), None)
-    is_documented = first is not None and first.type in _MAY_DOCUMENT and _is_docstring(first, node, form)
-    form.branch(node, [first] if first and is_documented else ())
+    docstrings = _docstrings(node, form)
+    if docstrings and node.type == "block" and len(docstrings) == len(members(node.named_children)):
+        # A body that is only a docstring does what `pass` does.
+        form.open(node.type)
+        form.open("pass_statement")
+        form.token(b"pass")
+        form.close()
+        form.close()
+    else:
+        form.branch(node, docstrings)
 
 
-def _is_docstring(first: Node, body: Node, form: Form) -> bool:
-    text = ungrouped(first)
+def _docstrings(body: Node, form: Form) -> list[Node]:
+    """The strings that open a definition or the file, or that follow an attribute's assignment there."""
+    found = []
+    before = None
+    for statement in body.named_children:
+        kind = statement.type
+        if kind in _MAY_DOCUMENT and before in (None, *_ATTRIBUTES) and _is_docstring(statement, body, form):
+            found.append(statement)
+        if kind != "comment":
+            before = kind
+    return found
+
+
+def _is_docstring(statement: Node, body: Node, form: Form) -> bool:
+    text = ungrouped(statement)
     if text.type not in _STRINGS or text.has_error or not is_plain_text(text, form):
         return False
     parent = body.parent
     return parent is None or parent.type in _DOCUMENTED
+
+
+def handler(node: Node, form: Form) -> None:
+    """Since Python 3.14, `except A, B:` is `except (A, B):`."""
+    children, caught = node.children, node.children_by_field_name("value")
+    if len(caught) < 2:
+        form.branch(node)
+        return
+    first, last = children.index(caught[0]), children.index(caught[-1])
+    form.open(node.type)
+    for child in children[:first]:
+        form.node(child)
+    write_tuple(caught, form)
+    for child in children[last + 1 :]:
+        form.node(child)
+    form.close()
 
 
 def class_definition(node: Node, form: Form) -> None:

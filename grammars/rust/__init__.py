@@ -1,5 +1,5 @@
 from moorline.grammars.rules import Rules
-from moorline.grammars.rust import blocks, forms, imports, items, macros, values
+from moorline.grammars.rust import blocks, forms, imports, items, macros, repairs, values
 from moorline.grammars.rust.references import REFERENCES
 from moorline.grammars.shared import literals, spellings
 
@@ -21,6 +21,7 @@ _LISTS = (
 
 RULES = Rules(
     grammar="rust",
+    revision=2,
     comments=("line_comment", "block_comment"),
     ignored=("empty_statement",),
     literals={
@@ -50,9 +51,9 @@ RULES = Rules(
         "macro_rule": macros.rule,
         "token_tree": macros.tokens,
     },
-    gap=bytes.strip,
+    gap=repairs.gap,
     errors_matter=True,
-    repair=macros.repair,
+    repair=repairs.repair,
     prefixes=("attribute_item",),
     outline=items.outline,
     extent=items.extent,

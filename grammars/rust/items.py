@@ -8,9 +8,10 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from moorline.grammars.rules import Definition, Extent, Form, Role
+from moorline.grammars.rust import declared
 
 _WRAPPED = ("generic_type", "reference_type", "pointer_type", "scoped_type_identifier", "dynamic_type")
-_BOUNDS = frozenset(";()[]{}")
+_ITEM_LISTS = ("source_file", "declaration_list")
 _REPR = re.compile(rb"#\s*\[\s*repr\s*\(")
 _MACRO = re.compile(rb"^[ \t]*(macro_rules!)\s*(\w+)", re.MULTILINE)
 _CONDITION = re.compile(rb"#\s*\[\s*cfg\s*\(")
@@ -19,7 +20,9 @@ _INERT = re.compile(rb"#\s*\[\s*(?:cfg_attr\s*\(.*,\s*)?(?:allow|expect|warn|den
 
 def outline(definitions: list[Definition], root: Node, source: bytes) -> Iterator[Definition]:
     for each in definitions:
-        if each.role is Role.SCOPE:
+        if each.node.type == "token_tree":
+            yield from declared.definitions(each.node, statics_only=not _stands_for_items(each.node))
+        elif each.role is Role.SCOPE:
             yield each._replace(name=_type_name(each.node.child_by_field_name("type")))
         elif each.name == ("_",):
             yield each._replace(name=(), role=Role.SCOPE)
@@ -27,16 +30,16 @@ def outline(definitions: list[Definition], root: Node, source: bytes) -> Iterato
             yield each._replace(name=(each.name[0][2:],)) if each.name[0].startswith("r#") else each
 
 
+def _stands_for_items(arguments: Node) -> bool:
+    """Within a function, a macro such as `quote!` may hold code that is only data."""
+    holder = arguments.parent.parent if arguments.parent else None
+    if holder is not None and holder.type == "expression_statement":
+        holder = holder.parent
+    return holder is not None and holder.type in _ITEM_LISTS
+
+
 def extent(definition: Definition, found: Extent, source: bytes) -> Extent:
-    """A static that a macro declares is only a run of tokens between semicolons."""
-    if definition.node.type != "identifier":
-        return found
-    tokens = [definition.node]
-    while (before := tokens[0].prev_sibling) and before.type not in _BOUNDS:
-        tokens.insert(0, before)
-    while (after := tokens[-1].next_sibling) and after.type not in _BOUNDS:
-        tokens.append(after)
-    return Extent([token for token in tokens if not token.type.endswith("_comment")])
+    return declared.extent(definition.node) if definition.node.type == "identifier" else found
 
 
 def context(definition: Definition, form: Form) -> None:
@@ -48,8 +51,8 @@ def context(definition: Definition, form: Form) -> None:
     body = node.parent
     owner = body.parent if body else None
     _write_containers(node, form)
-    if owner is not None and owner.type == "macro_invocation":
-        form.node(owner.children[0])
+    if node.type == "identifier":
+        declared.write_context(node, form)
     elif owner is not None and node.type == "enum_variant" and (implied := _discriminants(owner).get(node.id)):
         base, offset = implied
         if base is not None:

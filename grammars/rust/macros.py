@@ -36,11 +36,6 @@ _NOT_CALLEES = (
 )
 
 
-def repair(source: bytes) -> bytes:
-    """The grammar knows neither `try!` nor `~` among a macro's tokens."""
-    return source.replace(b"try!", b"trY!").replace(b"~", b"^")
-
-
 def invocation(node: Node, form: Form) -> None:
     """A macro cannot see which brackets it was called with."""
     arguments = node.children[-1]

@@ -13,11 +13,10 @@
 (static_item name: (_) @name) @value
 (field_declaration name: (_) @name) @value
 (enum_variant name: (_) @name) @value
-; As thread_local! and lazy_static! declare them.
-(macro_invocation (token_tree "static" . (identifier) @name @value . ":"))
-(macro_invocation (token_tree "static" . (identifier) . (identifier) @name @value . ":"))
 
 (closure_expression) @local
 
 ; items.py names it after its type.
 (impl_item) @scope
+; declared.py finds the items among its tokens.
+(macro_invocation (token_tree) @scope)

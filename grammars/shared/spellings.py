@@ -22,4 +22,5 @@ def _angles(depth: int) -> str:
     return f"<(?:->|[^<>]{nested})*+>"
 
 
+without_signature = replacing(r"(?<=[^\s.:#])\s*\((?:[^()]|\([^()]*\))*\)(?:\s*(?:->|:).*|(?:\s*(?:\w+|&&?))*)$")
 without_type_arguments = replacing(r"(?:::)?" + _angles(4) + r"(?=\.|::|#|$)")

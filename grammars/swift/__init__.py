@@ -4,10 +4,10 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from moorline.grammars.rules import Form, Rules
-from moorline.grammars.shared import literals, spellings
+from moorline.grammars.shared import literals
 from moorline.grammars.shared.curly import gaps, parts, strings
 from moorline.grammars.shared.curly.expressions import TIGHT, UNARY, Expressions, Item, Place, Settle, levels
-from moorline.grammars.swift import members, misparses
+from moorline.grammars.swift import members, repairs
 
 
 def _prefixes(items: list[Item], form: Form, settle: Settle) -> list[Item]:
@@ -90,6 +90,7 @@ def _function(node: Node, form: Form) -> None:
 
 RULES = Rules(
     grammar="swift",
+    revision=2,
     comments=("comment", "multiline_comment"),
     directives=re.compile(rb"//\s*swift-tools-version"),
     verbatim=("regex_literal",),
@@ -112,11 +113,10 @@ RULES = Rules(
         "modifiers": parts.modifiers("attribute"),
     },
     gap=gaps.gap,
-    prepare=misparses.respelled,
-    repair=misparses.continued_lines,
+    prepare=repairs.prepare,
+    repair=repairs.repair,
     outline=members.outline,
     extent=members.extent,
     context=members.context,
     unordered=True,
-    spellings=(spellings.replacing(r"\((?:\w+:)+\)$"),),
 )

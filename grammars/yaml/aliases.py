@@ -15,25 +15,45 @@ _BLOCK_HEADER = re.compile(rb"[|>][-+\d]*[ \t]*(?:#.*)?\n")
 
 
 def context(definition: Definition, form: Form) -> None:
-    node, source = definition.node, form.source
-    if _BLOCK_HEADER.search(source, *node.byte_range):
+    node = definition.node
+    write_endings(node, form)
+    for target in targets_within(node, form.source):
+        if target.start_byte < node.start_byte:
+            form.token(_value(target, form))
+
+
+def write_endings(node: Node, form: Form) -> None:
+    if _BLOCK_HEADER.search(form.source, *node.byte_range):
         _closing_scalar(node, form)
     if node.type == "block_mapping_pair":
         write_overrun(node, form)
+
+
+def targets_within(node: Node, source: bytes) -> list[Node]:
+    """The values that its aliases stand for."""
     if source.find(b"*", *node.byte_range) < 0:
-        return
-    root = node
-    while root.parent:
-        root = root.parent
-    starts, targets = _aliases(root)
-    seen, pending = set(), [node]
-    while pending:
-        holder = pending.pop()
-        for target in targets[bisect_left(starts, holder.start_byte) : bisect_left(starts, holder.end_byte)]:
-            if target and target.id not in seen and not node.start_byte <= target.start_byte < node.end_byte:
-                seen.add(target.id)
-                pending.append(target)
-                form.node(target)
+        return []
+    starts, targets = _aliases(_root(node), source)
+    return list(filter(None, targets[bisect_left(starts, node.start_byte) : bisect_left(starts, node.end_byte)]))
+
+
+def alias(node: Node, form: Form) -> None:
+    """Written as the value that it stands for, whatever the anchor's name. One within that value keeps its name."""
+    targets = targets_within(node, form.source)
+    if targets and targets[0].end_byte <= node.start_byte:
+        form.token(b"*" + _value(targets[0], form))
+    else:
+        form.token(form.text(node))
+
+
+def _value(target: Node, form: Form) -> bytes:
+    return b"".join(form.digest(child) for child in form.significant(target) if child.type != "anchor")
+
+
+def _root(node: Node) -> Node:
+    while node.parent:
+        node = node.parent
+    return node
 
 
 def _closing_scalar(node: Node, form: Form) -> None:
@@ -48,12 +68,12 @@ def _closing_scalar(node: Node, form: Form) -> None:
 
 
 @lru_cache(maxsize=1)
-def _aliases(root: Node) -> tuple[list[int], list[Node | None]]:
+def _aliases(root: Node, source: bytes) -> tuple[list[int], list[Node | None]]:
     """Where each alias starts, and the value that it stands for: the nearest above with that anchor."""
     anchored: dict[bytes, Node | None] = {}
     starts, targets = [], []
     for mark in sorted(QueryCursor(_marks()).captures(root).get("mark", ()), key=lambda each: each.start_byte):
-        name = (mark.text or b"")[1:]
+        name = source[mark.start_byte + 1 : mark.end_byte]
         if mark.type == "anchor":
             anchored[name] = mark.parent
         else:

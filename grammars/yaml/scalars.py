@@ -2,8 +2,6 @@
 
 import re
 
-from moorline.grammars.shared import literals
-
 NULL = b"null"
 _CONSTANTS = {
     spelling: word for word in (NULL, b"true", b"false") for spelling in (word, word.title(), word.upper())
@@ -13,7 +11,6 @@ _TYPED = re.compile(
     rb"|[-+]?(?:0[xXoObB][\da-fA-F_]+|(?:\d[\d_]*(?::[0-5]?\d)*(?:\.[\d_]*)?|\.[\d_]+)(?:[eE][-+]?\d+)?)"
     rb"|\d{4}-\d\d?-\d\d?(?:[Tt\s]+\d\d?:\d\d:\d\d.*)?"
 )
-_FRACTION = re.compile(rb"(-?)(\d+\.\d*)")
 _HEX = re.compile(rb"0x[\da-fA-F]+")
 _BREAKS = rb"(?<![ \t])[ \t]*+\n[ \t\n]*|\n[ \t\n]*"
 _FOLD = re.compile(_BREAKS)
@@ -29,9 +26,10 @@ def plain(text: bytes) -> bytes:
         return constant
     if not _TYPED.fullmatch(text):
         return string(text)
-    if fraction := _FRACTION.fullmatch(text):
-        return fraction[1] + literals.number(fraction[2])
-    return text.lower() if _HEX.fullmatch(text) else text
+    if _HEX.fullmatch(text):
+        return text.lower()
+    # Other zeros stay, as many programs read `3.10` as a version.
+    return text.removesuffix(b"0") if text.endswith(b".0") else text
 
 
 def string(text: bytes) -> bytes:

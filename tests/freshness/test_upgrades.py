@@ -70,3 +70,43 @@ def test_what_cannot_be_compared_fails_the_audit_until_it_is_confirmed(repo, tmp
     assert (other.verdicts()["c"], other.run("graph", "audit").code) == (("fresh", "unproven"), 1)
     other.memory.confirm("c", other.memory.show("c").review_token)
     assert other.verdicts()["c"] == ("fresh", "checked")
+
+
+def of_first_release(repo, language, file, symbol, **fields):
+    """Today's baseline under that release's identity, with the fields that it gave otherwise. Git lacks its code."""
+    baseline = moorline.capture(repo.root, [{"file": file, "symbol": symbol}])
+    baseline["baselines"][0] |= {"grammar": language, **fields}
+    return lambda: moorline.check(repo.root, {1: baseline})[1].anchors[0].status
+
+
+def test_a_released_baseline_with_no_source_is_compared_as_it_stands(repo):
+    repo.write({"net.py": CLIENT})
+    look = of_first_release(repo, "python@0.13.0/1", "net.py", "Client.fetch", text=[], whole=False)
+    repo.write({"net.py": REFORMATTED})
+    assert look() == "unchanged"
+    repo.write({"net.py": EDITED})
+    assert look() == "changed"
+
+
+def test_stored_text_is_not_read_as_another_kind_of_construct(repo):
+    repo.write({"a.go": "package a\n\nconst (\n\tLimit = 3\n)\n"})
+    look = of_first_release(repo, "go@0.13.0/1", "a.go", "Limit")
+    repo.edit("a.go", "const", "var")
+    assert look() == "changed"
+
+
+def test_stored_text_corrects_a_released_miss(repo):
+    repo.write({"ci.yaml": "python: 3.10\n"})
+    look = of_first_release(repo, "yaml@0.7.2/1", "ci.yaml", "python", fingerprint="ed4646cada9534a3")
+    repo.edit("ci.yaml", "3.10", "3.1")
+    assert look() == "changed"
+
+
+def test_a_released_baseline_of_a_yaml_alias_needs_no_history(repo):
+    repo.write({"ci.yaml": "base: &base {tries: 2.0}\nunit: *base\nother: 1\n"})
+    released = {"fingerprint": "1c7a8a100768bfff", "raw": "1e006175f92fded9", "context": "bca162b996ce6213"}
+    look = of_first_release(repo, "yaml@0.7.2/1", "ci.yaml", "unit", **released)
+    repo.edit("ci.yaml", "other: 1", "other: 2")
+    assert look() == "unchanged"
+    repo.edit("ci.yaml", "2.0", "3.0")
+    assert look() == "changed"

@@ -60,6 +60,7 @@ def verdict(case):
     after = Check((Probe(old.target),)).run(Document(case.file, case.after))
     [new] = after.findings
     if not isinstance(new, Span):
-        return "unreadable" if new.in_error or after.errors > before.errors else "structural"
+        may_be_hidden = after.errors > before.errors and not new.clear_of_errors
+        return "unreadable" if new.in_error or may_be_hidden else "structural"
     assert new.raw != old.raw or new.fingerprint == old.fingerprint
     return "fresh" if new.fingerprint == old.fingerprint else "content"

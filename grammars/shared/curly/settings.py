@@ -12,6 +12,7 @@ from moorline.grammars.rules import Form
 from moorline.grammars.shared.curly.gaps import gap
 
 _CONDITIONAL = re.compile(rb"^[ \t]*#[ \t]*(if|elif|elseif|else|endif)\b([^\n/]*)", re.MULTILINE)
+_NOT_CODE = re.compile(rb"""^[ \t]*#.*|//.*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|'\\?.'""", re.MULTILINE)
 
 
 def conditions(node: Node, form: Form) -> None:
@@ -39,6 +40,29 @@ def _conditionals(source: bytes) -> tuple[list[int], list[tuple[bytes, ...]]]:
         starts.append(found.end())
         governing.append(current)
     return starts, governing
+
+
+def first_branches(source: bytes) -> bytes:
+    """Blanks the later branches of each `#if` that holds only part of a construct, such as an opening brace."""
+    repaired = bytearray(source)
+    # For each `#if` that is open, its lines so far.
+    pending: list[list[re.Match[bytes]]] = []
+    for line in _CONDITIONAL.finditer(source):
+        if line[1] == b"if":
+            pending.append([line])
+        elif pending and line[1] != b"endif":
+            pending[-1].append(line)
+        elif pending and len(lines := pending.pop()) > 1:
+            start, end = lines[1].start(), line.start()
+            if not _is_whole(bytes(repaired[lines[0].end() : start])):
+                repaired[start:end] = re.sub(rb".", b" ", source[start:end])
+    return bytes(repaired)
+
+
+def _is_whole(branch: bytes) -> bool:
+    code = _NOT_CODE.sub(b"", branch).strip()
+    is_balanced = code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
+    return is_balanced and (not code or code.endswith((b";", b"}", b"]", b",")))
 
 
 # Each case of an enum, with the value that it is given, if any.

@@ -8,12 +8,15 @@ from moorline.grammars.shared.ecmascript import (
     jsx,
     operators,
     outline,
+    repairs,
     statements,
+    styles,
     types,
     values,
 )
 from moorline.grammars.shared.ecmascript.expressions import keyed
 from moorline.grammars.shared.ecmascript.references import REFERENCES
+from moorline.grammars.shared.numbers import number
 
 _ENDED = (
     "lexical_declaration variable_declaration import_statement export_statement break_statement continue_statement"
@@ -32,10 +35,12 @@ _MEMBERS = (
 
 SHARED = Rules(
     grammar="tsx",
+    revision=2,
+    embeds=("scss",),
     queries=("shared/ecmascript",),
     directives=statements.LOCAL_PRAGMA,
-    spaced=("template_string", "template_literal_type"),
-    literals={"string": values.string, "number": values.number, "regex": values.regex, "hash_bang_line": bytes.rstrip},
+    spaced=("template_literal_type",),
+    literals={"string": values.string, "number": number, "regex": values.regex, "hash_bang_line": bytes.rstrip},
     flattened=("required_parameter", *types.FLAT),
     optional={
         **dict.fromkeys(_ENDED.split(), (";",)),
@@ -55,6 +60,7 @@ SHARED = Rules(
         "new_expression": expressions.construction,
         **dict.fromkeys(("pair", "pair_pattern"), keyed("key")),
         **dict.fromkeys(_MEMBERS.split(), keyed("name")),
+        "template_string": styles.template,
         "jsx_element": jsx.element,
         "jsx_attribute": jsx.attribute,
         **dict.fromkeys(("union_type", "intersection_type"), types.operands),
@@ -63,6 +69,7 @@ SHARED = Rules(
     },
     gap=statements.gap,
     errors_matter=True,
+    repair=repairs.repair,
     wrappers=("export_statement", "ambient_declaration"),
     prefixes=("decorator",),
     outline=outline.definitions,

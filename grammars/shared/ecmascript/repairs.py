@@ -5,6 +5,7 @@ import re
 from tree_sitter import Node, Parser
 
 from moorline.grammars import load
+from moorline.grammars.shared.standins import as_name, blanked, changing, in_turn, spelled
 
 _BARE_AMPERSAND = re.compile(rb"""(?<!&)&(?![&#]|[A-Za-z]+;)|&&[^<>{}()]{0,200}</|=["'][^"'\n]{0,200}&&""")
 _JSX_TEXT = frozenset(("jsx_text", "string_fragment"))
@@ -24,6 +25,25 @@ _MEMBER_START = re.compile(
 # Without a comma after it, a parameter's last destructured name is taken for a member of an object type.
 _PATTERN_END = re.compile(rb"(?<=[\w$])\n[ \t]+(?=\}: )")
 _TYPE_END = re.compile(rb"""(?:[\w$\])}'"`]|(?<!=)>)\s*(?://.*)?$""")
+_MODULE = rb"""(?:"[^"\n]*"|'[^'\n]*')"""
+_TYPE_KEYWORD = rb"any|unknown|never|string|number|boolean|symbol|object"
+
+# These are tried only after a syntax error.
+repair = in_turn(
+    spelled(rb"\bfor\s*(?:await\s*)?\(\s*((?:await\s+)?using)\s+[\w$]+\s+of\b", b"const"),
+    spelled(rb"(?:^|[;{])\s*((?:await +)?using) +[\w$]+\s*:", b"const"),
+    blanked(rb"\bimport +(defer(?=\s*\*)|source(?= +[\w$]+ +from\b))"),
+    as_name(rb"\b(import)\.(?:defer|source)\("),
+    # An export's attributes become a statement of their own.
+    spelled(rb"\bexport\s+(?:type\s+)?(?:\{[^{}]*\}|\*[^\n;]*?)\s*from\s*%b( with)\s*\{" % _MODULE, b";void"),
+    # `f<typeof import("a")>()`
+    changing(rb"<\s*typeof\s+(import\(\s*%b\s*\))\s*>\(" % _MODULE, lambda call: b"Import[%b]" % call[7:-1]),
+    blanked(rb"\b(?:abstract|override) +(accessor) +[\w$#]"),
+    # Members and the labels of a tuple may be named as keywords are.
+    as_name(rb"(?:^|[;,{])\s*(abstract)\??:"),
+    as_name(rb"\[\s*(%b)\??:" % _TYPE_KEYWORD),
+    as_name(rb",\s*(%b)\??:(?=[^\[\]{}()]*\])" % _TYPE_KEYWORD),
+)
 
 
 def script_with_jsx(source: bytes) -> bytes:
