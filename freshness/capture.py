@@ -1,11 +1,11 @@
 """Takes baselines of cited code."""
 
 from collections.abc import Iterable, Mapping
+from posixpath import basename, dirname
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from moorline.anchors.moves.places import find_places, suffix_of, whole_files
 from moorline.anchors.parse.jobs import Capture, FileFindings, Finding
 from moorline.anchors.references.files import TreeFiles
 from moorline.anchors.references.model import Uses
@@ -16,14 +16,14 @@ from moorline.base import limits
 from moorline.base.errors import did_you_mean
 from moorline.base.redact import redact
 from moorline.freshness.check import Judgement
+from moorline.freshness.copies import copies_of
 from moorline.freshness.sighting import target_of
 from moorline.freshness.supports import with_supports
 from moorline.git.tree import NoFile, Unreadable
 from moorline.graph.model import Anchor, Baseline, Claim, Occasion, Verification
 
-_MOST_UNCOMMITTED_FILES = 5000
-_MOST_COPIES = 64
 _MOST_FILE_HINTS = 20
+_MOST_NEAR_PATHS = 500
 
 
 class Wanted(NamedTuple):
@@ -65,6 +65,22 @@ class Captured(NamedTuple):
 
 def capture(resolver: Resolver, wanted: Iterable[Wanted]) -> Captured:
     captured = Captured({}, {}, set(), resolver.tree.commit, resolver.tree.branch, set())
+    by_file = _in_readable_files(captured, resolver, wanted)
+    jobs = {file: Capture(tuple(each.what for each in group), traced=True) for file, group in by_file.items()}
+    readings = resolver.resolve(jobs, "Taking baselines")
+    for file, reading in readings.items():
+        group = by_file[file]
+        findings: list[Finding] = [reading] * len(group) if isinstance(reading, Unreadable) else reading.findings
+        _collect(captured, resolver, dict(zip(group, findings, strict=True)), getattr(reading, "errors", 0))
+    if by_file and captured.commit:
+        captured.uncommitted.update(resolver.tree.uncommitted())
+        _note_copies(captured, resolver)
+    _note_supports(captured, resolver, readings)
+    return captured
+
+
+def _in_readable_files(captured: Captured, resolver: Resolver, wanted: Iterable[Wanted]) -> dict[str, list[Wanted]]:
+    """By file. The rest are directories or faults, and are noted as such."""
     by_file: dict[str, list[Wanted]] = {}
     for each in dict.fromkeys(wanted):
         content = resolver.read(each.file)
@@ -74,17 +90,14 @@ def capture(resolver: Resolver, wanted: Iterable[Wanted]) -> Captured:
             captured.baselines[each] = Baseline(each.file, directory=True)
         else:
             captured.faults[each] = _no_file(resolver, each.file, content, len(captured.faults) < _MOST_FILE_HINTS)
-    jobs = {file: Capture(tuple(each.what for each in group), traced=True) for file, group in by_file.items()}
-    readings = resolver.resolve(jobs, "Taking baselines")
-    for file, reading in readings.items():
-        group = by_file[file]
-        findings: list[Finding] = [reading] * len(group) if isinstance(reading, Unreadable) else reading.findings
-        _collect(captured, resolver, dict(zip(group, findings, strict=True)), getattr(reading, "errors", 0))
-    if by_file and captured.commit:
-        captured.uncommitted.update(resolver.tree.uncommitted())
-        _note_copies(captured.baselines, sorted(captured.uncommitted), resolver)
-    _note_supports(captured, resolver, readings)
-    return captured
+    return by_file
+
+
+def _note_copies(captured: Captured, resolver: Resolver) -> None:
+    spans = {wanted: baseline for wanted, baseline in captured.baselines.items() if not baseline.directory}
+    found = copies_of(list(spans.values()), sorted(captured.uncommitted), resolver)
+    for (wanted, baseline), copies in zip(spans.items(), found, strict=True):
+        captured.baselines[wanted] = replace(baseline, copies=copies)
 
 
 def _note_supports(captured: Captured, resolver: Resolver, readings: Mapping[str, FileFindings | Unreadable]) -> None:
@@ -150,12 +163,15 @@ def _no_file(resolver: Resolver, file: str, content: NoFile | Unreadable, with_h
         return f"cannot read {file}: {content.reason}."
     if content is NoFile.DIRECTORY:
         return f"{file} is a directory, so it has no symbols or quotes."
-    name = file.rpartition("/")[2].lower()
-    paths = resolver.tree.paths() if with_hint else []
-    near = [path for path in paths if path.rpartition("/")[2].lower() == name]
-    folder = [path for path in paths if path.rpartition("/")[0] == file.rpartition("/")[0]]
     at = "" if resolver.tree.is_working else f" at {(resolver.tree.commit or '')[:7]}"
-    return f"no file {file}{at}.{did_you_mean(file, (near or folder)[:500])}"
+    hint = did_you_mean(file, paths_near(file, resolver.tree.paths())) if with_hint else ""
+    return f"no file {file}{at}.{hint}"
+
+
+def paths_near(file: str, paths: list[str]) -> list[str]:
+    """Those with its name or, failing that, those in its folder."""
+    namesakes = [path for path in paths if basename(path).lower() == basename(file).lower()]
+    return (namesakes or [path for path in paths if dirname(path) == dirname(file)])[:_MOST_NEAR_PATHS]
 
 
 def _no_target(wanted: Wanted, found: Finding) -> str:
@@ -164,26 +180,3 @@ def _no_target(wanted: Wanted, found: Finding) -> str:
     if isinstance(wanted.what, Target) and wanted.what.quote:
         return f"the quote is not in {wanted.file}. It must be whole words, and match but for line breaks."
     return getattr(found, "reason", "") or f"the symbol cannot be found in {wanted.file}."
-
-
-def _note_copies(baselines: dict[Wanted, Baseline], files: list[str], resolver: Resolver) -> None:
-    """History will later show the committed copies of this code, but only now can the uncommitted ones be seen."""
-    spans = {wanted: each for wanted, each in baselines.items() if not each.directory}
-    if len(files) > _MOST_UNCOMMITTED_FILES:
-        baselines |= {wanted: replace(each, copies=None) for wanted, each in spans.items()}
-        return
-    if len(cited := {each.file for each in spans.values()}) == 1:
-        files = [file for file in files if file not in cited]
-    if not files:
-        return
-    suffixes = {suffix_of(each.file) for each in spans.values() if target_of(each) == Target()}
-    targets = {target_of(each) for each in spans.values()} - {Target()}
-    places = find_places(resolver, resolver.read, files, targets, Budget())
-    whole: dict[str, list[str]] = {}
-    alike = [file for file in files if suffix_of(file) in suffixes]
-    for file, span in whole_files(resolver, resolver.read, alike, Budget()).items():
-        whole.setdefault(span.fingerprint, []).append(file)
-    for wanted, each in spans.items():
-        holders = whole.get(each.fingerprint, ()) if target_of(each) == Target() else places[target_of(each)]
-        if copies := tuple(file for file in holders if file != each.file):
-            baselines[wanted] = replace(each, copies=copies if len(copies) <= _MOST_COPIES else None)

@@ -5,7 +5,7 @@ This file settles what file hashes can, and imports no parser. `leanings.py` exa
 
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from moorline.anchors.references.model import TRACING
 from moorline.anchors.span import PLAIN
@@ -16,6 +16,9 @@ from moorline.freshness.subject import Case
 from moorline.freshness.verdicts import Status
 from moorline.grammars.detect import detect
 from moorline.graph.model import Baseline, Verification
+
+if TYPE_CHECKING:
+    from moorline.freshness.leanings import Examination
 
 _FOUND = frozenset({Status.UNCHANGED, Status.MOVED, Status.CHANGED})
 
@@ -30,41 +33,54 @@ class Leaner(NamedTuple):
 
 def add_dependencies(cases: list[Case], request: Request) -> list[Case]:
     screen = _Screen(request)
-    doubtful = {at: leaners for at, case in enumerate(cases) if (leaners := screen.doubtful(case, case.verification))}
-    if not doubtful:
+    doubtful = [screen.doubtful(case, case.verification) for case in cases]
+    if not any(doubtful):
         return cases
     from moorline.freshness.leanings import Examination
 
     examination = Examination(request)
-    examination.examine(leaner for leaners in doubtful.values() for leaner in leaners.values())
-    updated = list(cases)
-    alternatives = []
-    for at, leaners in doubtful.items():
-        sightings = list(cases[at].sightings)
-        for position, leaner in leaners.items():
-            changed, is_known = examination.outcomes[leaner]
-            sightings[position] = sightings[position]._replace(dependencies=changed, dependencies_known=is_known)
-        updated[at] = cases[at]._replace(sightings=sightings)
-        if holds(sightings) and any(sighting.dependencies for sighting in sightings):
-            alternatives += [(at, screen.doubtful(cases[at], other)) for other in _of_the_same_code(cases[at])]
+    examination.examine(leaner for leaners in doubtful for leaner in leaners.values())
+    examined = [_with_outcomes(case, leaners, examination) for case, leaners in zip(cases, doubtful, strict=True)]
+    for at in _holding_by_another_verification(examined, screen, examination):
+        examined[at] = cases[at]
+    return examined
 
-    # A claim that was verified on two branches holds on both, as it does for its anchors.
-    examination.examine(leaner for _, leaners in alternatives for leaner in leaners.values())
-    for at, leaners in alternatives:
-        if all(examination.outcomes[leaner] == ((), True) for leaner in leaners.values()):
-            updated[at] = cases[at]
-    return updated
+
+def _with_outcomes(case: Case, leaners: dict[int, Leaner], examination: "Examination") -> Case:
+    sightings = list(case.sightings)
+    for position, leaner in leaners.items():
+        changed, is_known = examination.outcomes[leaner]
+        sightings[position] = sightings[position]._replace(dependencies=changed, dependencies_known=is_known)
+    return case._replace(sightings=sightings) if leaners else case
+
+
+def _holding_by_another_verification(cases: list[Case], screen: "_Screen", examination: "Examination") -> set[int]:
+    """A claim that was verified on two branches holds on both, as it does for its anchors."""
+    alternatives = [
+        (at, screen.doubtful(case, other).values())
+        for at, case in enumerate(cases)
+        if _only_dependencies_changed(case)
+        for other in _of_the_same_code(case)
+    ]
+    examination.examine(leaner for _, leaners in alternatives for leaner in leaners)
+    return {at for at, leaners in alternatives if all(examination.outcomes[leaner].holds for leaner in leaners)}
+
+
+def _only_dependencies_changed(case: Case) -> bool:
+    return any(sighting.dependencies for sighting in case.sightings) and holds(case.sightings)
 
 
 def _of_the_same_code(case: Case) -> Iterator[Verification]:
     assert case.verification
-    fingerprints = [baseline and baseline.fingerprint for baseline in case.verification.baselines]
     for other in case.subject.verifications:
-        theirs = [baseline and baseline.fingerprint for baseline in other.baselines]
         # One from before tracing may know nothing of the other files, and so seem to hold.
         is_traced = all(baseline.tracing or not baseline.path for baseline in other.baselines if baseline)
-        if other is not case.verification and theirs == fingerprints and is_traced:
+        if other is not case.verification and is_traced and _fingerprints(other) == _fingerprints(case.verification):
             yield other
+
+
+def _fingerprints(verification: Verification) -> list[str | None]:
+    return [baseline.fingerprint if baseline else None for baseline in verification.baselines]
 
 
 class _Screen:

@@ -9,6 +9,7 @@ from moorline.anchors.references.files import TreeFiles, modules_of
 from moorline.anchors.references.matching import is_same, match
 from moorline.anchors.references.model import Dependency, DependencyKind, Followed, Named, Uses
 from moorline.anchors.references.tracer import Step, Trace, Tracer
+from moorline.base import limits
 from moorline.freshness.dependencies import Leaner
 from moorline.freshness.earlier import Earlier, Leaned
 from moorline.freshness.request import Request
@@ -20,6 +21,10 @@ class Outcome(NamedTuple):
     changed: tuple[ChangedDependency, ...]
     is_known: bool
 
+    @property
+    def holds(self) -> bool:
+        return self.is_known and not self.changed
+
 
 class _Comparison:
     """Of one baseline, as it is worked out."""
@@ -27,7 +32,7 @@ class _Comparison:
     def __init__(self, leaner: Leaner, then: Leaned, now: Trace) -> None:
         self.leaner = leaner
         self.then = then
-        self.is_known = then.is_complete and now.is_complete
+        self.is_known = then.is_complete and now.is_complete and len(now.dependencies) < limits.DEPENDENCIES
         # Each as it was and as it is. An old one without a state is new, and None is gone.
         self.changes: list[tuple[Dependency, Dependency | None]] = []
         # Those that the span no longer reaches, which may have gone, or only gone out of sight.
@@ -39,18 +44,39 @@ class _Comparison:
         rerouted, lost, _ = match(lost, now.passed)
         self.changes += [*changed, *rerouted]
         if then.is_complete:
-            self.add_new(new for new in gained if self._is_news(new))
-            self.neighbours = [new for new in gained if new.is_definition and new.file == leaner.file]
-        for old in lost if now.is_complete else ():
-            if old.kind is DependencyKind.ENCLOSING:
-                self.changes.append((old, None))
-            elif old.name in now.names or not leaner.is_changed:
-                self.lost.append(old)
+            self._weigh_gained(gained)
+        if now.is_complete:
+            self._weigh_lost(lost, now.names)
+
+    def settle_lost(self, old: Dependency, replies: list[Followed]) -> None:
+        """Given what has its name now, starting with the file that it was in."""
+        found = [new for reply in replies for new in reply.found if new.is_definition == old.is_definition]
+        if any(is_same(old, new) for new in found):
+            return
+        if found:
+            self.changes.append((old, found[0]))
+        elif replies[0].has_errors:
+            # A syntax error may hide it.
+            self.is_known = False
+        else:
+            self.changes.append((old, None))
 
     def add_new(self, dependencies: Iterable[Dependency]) -> None:
         for new in dependencies:
             file = self.leaner.cited.baseline.file if new.file == self.leaner.file else new.file
             self.changes.append((Dependency(file, new.kind, new.symbol, state=""), new))
+
+    def _weigh_gained(self, gained: list[Dependency]) -> None:
+        self.add_new(filter(self._is_news, gained))
+        self.neighbours = [new for new in gained if new.is_definition and new.file == self.leaner.file]
+
+    def _weigh_lost(self, lost: list[Dependency], names: frozenset[str]) -> None:
+        """What changed code no longer names, it no longer leans on."""
+        for old in lost:
+            if old.kind is DependencyKind.ENCLOSING:
+                self.changes.append((old, None))
+            elif old.name in names or not self.leaner.is_changed:
+                self.lost.append(old)
 
     def _is_news(self, gained: Dependency) -> bool:
         """Changed code brings in new names, which its own diff shows."""
@@ -92,18 +118,7 @@ class Examination:
         ]
         answers = self._tracer.ask(self._files, (step for _, _, steps in searches for step in steps))
         for comparison, old, steps in searches:
-            replies = [answers.get(step, Followed(has_errors=True)) for step in steps]
-            is_import = old.kind is DependencyKind.IMPORT
-            found = [
-                new for reply in replies for new in reply.found if is_import == (new.kind is DependencyKind.IMPORT)
-            ]
-            if any(is_same(old, new) for new in found):
-                continue
-            if not found and replies[0].has_errors:
-                # A syntax error may hide it.
-                comparison.is_known = False
-            else:
-                comparison.changes.append((old, found[0] if found else None))
+            comparison.settle_lost(old, [answers.get(step, Followed(has_errors=True)) for step in steps])
 
     def _where_to_look(self, leaner: Leaner, lost: Dependency) -> Iterator[Step]:
         """Where it was and, in a language whose imports are not followed, in the files beside that."""

@@ -1,6 +1,6 @@
 """Follows names within one file, to its own definitions or to the imports by which they leave it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from moorline.anchors.names import SymbolPath
 from moorline.anchors.references.definitions import Definitions, Import
@@ -77,6 +77,15 @@ class _Lookup:
         """Follow a name as another file sees it."""
         if not reference.chain:
             return True
+        holder = self._table.modules.exports if self._table.modules else ()
+        if self._by_export(reference) or self._bound((), reference) or self._arrive(holder, reference):
+            return True
+        wildcards = self._definitions.imports.get(WILDCARD, ())
+        self._guess([found.binding.module for found in wildcards if found.owner is None], reference)
+        return False
+
+    def _by_export(self, reference: Reference) -> bool:
+        """Follow a name that an export statement gives to something of this file or another."""
         head, rest = reference.chain[0], reference.chain[1:]
         exports = [found for found in self._definitions.imports.get(head, ()) if found.binding.is_export]
         for found in exports:
@@ -84,12 +93,7 @@ class _Lookup:
                 self._follow((), reference._replace(chain=found.binding.chain + rest))
             else:
                 self._leave(found, reference)
-        holder = self._table.modules.exports if self._table.modules else ()
-        if exports or self._bound((), reference) or self._arrive(holder, reference):
-            return True
-        wildcards = self._definitions.imports.get(WILDCARD, ())
-        self._guess([found.binding.module for found in wildcards if found.owner is None], reference)
-        return False
+        return bool(exports)
 
     def _follow(self, user: SymbolPath, reference: Reference) -> None:
         if (user, reference) in self._followed:
@@ -105,21 +109,21 @@ class _Lookup:
             if len(reference.chain) > 1:
                 self._own_member(user, reference._replace(chain=reference.chain[1:]), head in table.supers)
         elif not self._bound(user, reference):
-            if table.implicit_self and user:
-                self._own_member(user, reference, is_super=False)
-                self._enumerator(reference)
-            wildcards = [found.binding.module for found in self._imports(WILDCARD, user)]
-            self._guess([*wildcards, *(table.modules.implicit if table.modules else ())], reference)
+            self._unbound(user, reference)
+
+    def _unbound(self, user: SymbolPath, reference: Reference) -> None:
+        """It may be inherited, or come from a wildcard import or the file's own package."""
+        table = self._table
+        if table.implicit_self and user:
+            self._own_member(user, reference, is_super=False)
+            self._enumerator(reference)
+        wildcards = [found.binding.module for found in self._imports(WILDCARD, user)]
+        self._guess([*wildcards, *(table.modules.implicit if table.modules else ())], reference)
 
     def _bound(self, user: SymbolPath, reference: Reference) -> bool:
         """Follow a name that something round the user defines or imports."""
-        is_value = user in self._symbols and self._definitions.kind(user) is DependencyKind.CONSTANT
-        for depth in range(len(user), 0, -1):
-            scope = user[:depth]
-            # A class's variable can name those beside it, even where its methods cannot.
-            is_beside = is_value and depth == len(user) - 1 and reference.chain[0] != user[-1]
-            if (is_beside or self._definitions.opens_its_members(scope)) and self._arrive(scope, reference):
-                return True
+        if any(self._arrive(scope, reference) for scope in self._scopes_open_to(user, reference.chain[0])):
+            return True
         imports = self._imports(reference.chain[0], user)
         for found in imports:
             self._leave(found, reference)
@@ -128,6 +132,15 @@ class _Lookup:
         if name in self._symbols and any(self._is_within(found, name) for found in imports):
             return True
         return self._arrive((), reference) or bool(imports)
+
+    def _scopes_open_to(self, user: SymbolPath, name: str) -> Iterator[SymbolPath]:
+        """Innermost first, and short of the file itself."""
+        is_value = user in self._symbols and self._definitions.kind(user) is DependencyKind.CONSTANT
+        for depth in range(len(user), 0, -1):
+            # A class's variable can name those beside it, even where its methods cannot.
+            is_beside = is_value and depth == len(user) - 1 and name != user[-1]
+            if is_beside or self._definitions.opens_its_members(user[:depth]):
+                yield user[:depth]
 
     def _own_member(self, user: SymbolPath, reference: Reference, is_super: bool) -> None:
         scopes = (user[:depth] for depth in range(len(user), 0, -1))
@@ -196,9 +209,13 @@ class _Lookup:
             member = (*path, name)
             if name in own and not (has_fields and self._definitions.kind(member) is DependencyKind.CONSTANT):
                 self._take(member)
+        self._methods_in_other_files(path, reference.members)
+
+    def _methods_in_other_files(self, path: SymbolPath, members: tuple[str, ...]) -> None:
         modules = self._table.modules
-        if modules and modules.scattered_methods and self._cited is not None and reference.members:
-            elsewhere = tuple(name for name in reference.members if name not in own)
+        if modules and modules.scattered_methods and self._cited is not None and members:
+            own = self._definitions.members.get(path, {})
+            elsewhere = tuple(name for name in members if name not in own)
             self._guess(modules.implicit, Reference(path, Reach.CONSTANT, elsewhere))
 
     def _take(self, path: SymbolPath) -> None:

@@ -106,11 +106,14 @@ class Surroundings:
             elif _CONDITION.fullmatch(parent.type):
                 yield self._excerpt(self._condition(parent, node))
             elif self._table.overriders and parent.type == "object":
-                later = (child for child in parent.children if child.start_byte > node.start_byte)
-                yield joined(self._excerpt([child]) for child in later if child.type in self._table.overriders)
+                yield self._overriders(parent, node)
             if self._table.preambles:
                 yield self._preamble(parent)
             node = parent
+
+    def _overriders(self, literal: Node, member: Node) -> Excerpt:
+        later = (child for child in literal.children if child.start_byte > member.start_byte)
+        return self._excerpt([child for child in later if child.type in self._table.overriders])
 
     def _condition(self, statement: Node, branch: Node) -> list[Node]:
         nodes = list(self._before(statement, branch))
@@ -124,14 +127,10 @@ class Surroundings:
 
     def _before(self, parent: Node, child: Node | None) -> Iterator[Node]:
         """The parent's words and expressions up to that child, without earlier branches' bodies."""
-        for at, node in enumerate(parent.children):
-            if node == child or (node.type in ("then", "do") and not node.is_named):
-                return
-            if node.is_extra or parent.field_name_for_child(at) in _BODY_FIELDS or _BODY.fullmatch(node.type):
-                continue
+        for node in _heads(parent, child):
             if node.is_named and _CONDITION.fullmatch(node.type):
                 yield from self._before(node, None)
-            elif node.id not in self._defining and (node.is_named or node.type.isalpha() or node.type in "?:"):
+            elif node.id not in self._defining and not _is_punctuation(node):
                 yield node
 
     def _preamble(self, block: Node) -> Excerpt:
@@ -185,6 +184,20 @@ class Surroundings:
                 excerpt.tokens.extend(writer.tokens)
                 excerpt.ranges.append(node.byte_range)
         return excerpt
+
+
+def _heads(parent: Node, last: Node | None) -> Iterator[Node]:
+    """Its children before that one, other than bodies and comments."""
+    for at, node in enumerate(parent.children):
+        if node == last or (node.type in ("then", "do") and not node.is_named):
+            return
+        if not (node.is_extra or parent.field_name_for_child(at) in _BODY_FIELDS or _BODY.fullmatch(node.type)):
+            yield node
+
+
+def _is_punctuation(node: Node) -> bool:
+    """A ternary's marks say which branch is meant, so they are none."""
+    return not (node.is_named or node.type.isalpha() or node.type in "?:")
 
 
 def _is_body(node: Node) -> bool:

@@ -67,14 +67,7 @@ class Tracer:
         graph = _Graph()
         pending = list(starts)
         for _ in range(limits.DEPENDENCY_FILES_DEEP):
-            graph.asked.update(pending)
-            onward: dict[Step, None] = {}
-            for step, answer in self.ask(files, pending).items():
-                routes = [_Route(lead, list(files.places(step[0], lead))) for lead in answer.leads]
-                graph.answers[step] = answer
-                graph.routes[step] = [route for route in routes if route.places or route.lead.binding]
-                onward |= {route.step(place): None for route in routes for place in route.places}
-            pending = [step for step in onward if step not in graph.asked]
+            pending = graph.extend(files, pending, self.ask(files, pending))
         return [graph.trace(start) for start in starts]
 
     def _run(self, files: TreeFiles, questions: dict[str, list[Question]]) -> None:
@@ -102,49 +95,69 @@ class _Graph:
     """The steps taken in one tree, which many spans share."""
 
     def __init__(self) -> None:
-        self.asked: set[Step] = set()
-        self.answers: dict[Step, Followed] = {}
-        self.routes: dict[Step, list[_Route]] = {}
+        self._asked: set[Step] = set()
+        self._answers: dict[Step, Followed] = {}
+        self._routes: dict[Step, list[_Route]] = {}
+
+    def extend(self, files: TreeFiles, asked: list[Step], answers: dict[Step, Followed]) -> list[Step]:
+        """Take in one round, and give the steps of the next."""
+        self._asked.update(asked)
+        self._answers |= answers
+        onward: list[Step] = []
+        for step, answer in answers.items():
+            routes = [_Route(lead, list(files.places(step[0], lead))) for lead in answer.leads]
+            self._routes[step] = [route for route in routes if route.places or route.lead.binding]
+            onward += [route.step(place) for route in routes for place in route.places]
+        return [step for step in onward if step not in self._asked]
 
     def trace(self, start: Step) -> Trace:
-        found: dict[Dependency, None] = {}
-        passed: dict[Dependency, None] = {}
-        unresolved: dict[Dependency, Dependency] = {}
-        # For each step reached, the files on the way to it.
-        ways: dict[Step, tuple[str, ...]] = {start: ()}
-        files = {start[0]: None}
-        is_complete = True
+        ways = self._ways_from(start)
+        answered = [step for step in ways if step in self._answers]
+        found = dict.fromkeys(dependency for step in answered for dependency in self._answers[step].found)
+        passed, unresolved = self._imports(answered)
+        files = dict.fromkeys(file for step in filter(self._contributes, answered) for file in ways[step])
+        first = self._answers.get(start, Followed())
+        return Trace(
+            dependencies=[*unresolved, *found][: limits.DEPENDENCIES],
+            passed=passed,
+            files=list({start[0]: None} | files),
+            names=frozenset(first.names),
+            is_complete=first.has_name and self._asked.isdisjoint(ways.keys() - answered),
+        )
+
+    def _ways_from(self, start: Step) -> dict[Step, tuple[str, ...]]:
+        """Each step that can be reached, nearest first, with the files on the way to it and its own."""
+        ways: dict[Step, tuple[str, ...]] = {start: start[:1]}
         queue = [start]
         for step in queue:
-            answer = self.answers.get(step)
-            if answer is None:
-                is_complete = is_complete and step not in self.asked
-                continue
-            way = (*ways[step], step[0])
-            found |= dict.fromkeys(answer.found)
-            if answer.found or any(route.lead.binding for route in self.routes[step]):
-                files |= dict.fromkeys(way)
-            for route in self.routes[step]:
-                if binding := route.lead.binding:
-                    if self._arrives(route, set()):
-                        passed[binding] = None
-                    else:
-                        unresolved[binding] = _as_located(binding, route.places)
+            for route in self._routes.get(step, ()):
                 for place in route.places:
                     if (onward := route.step(place)) not in ways:
-                        ways[onward] = (*way, *place.via)
+                        ways[onward] = (*ways[step], *place.via, place.file)
                         queue.append(onward)
-        imports = [located for binding, located in unresolved.items() if binding not in passed]
-        dependencies = [*imports, *found][: limits.DEPENDENCIES]
-        first = self.answers.get(start, Followed())
-        return Trace(dependencies, list(passed), list(files), frozenset(first.names), is_complete and first.has_name)
+        return ways
+
+    def _imports(self, steps: list[Step]) -> tuple[list[Dependency], list[Dependency]]:
+        """Those that lead to a definition, and those that do not."""
+        passed: dict[Dependency, None] = {}
+        unresolved: dict[Dependency, Dependency] = {}
+        for route in (route for step in steps for route in self._routes[step]):
+            if binding := route.lead.binding:
+                if self._arrives(route, set()):
+                    passed[binding] = None
+                else:
+                    unresolved[binding] = _as_located(binding, route.places)
+        return list(passed), [located for binding, located in unresolved.items() if binding not in passed]
+
+    def _contributes(self, step: Step) -> bool:
+        return bool(self._answers[step].found) or any(route.lead.binding for route in self._routes[step])
 
     def _arrives(self, route: _Route, seen: set[Step]) -> bool:
         """Whether some file defines or binds the name, perhaps behind wildcards."""
         for step in map(route.step, route.places):
-            if step in self.answers and step not in seen:
+            if step in self._answers and step not in seen:
                 seen.add(step)
-                if self.answers[step].has_name or any(self._arrives(onward, seen) for onward in self.routes[step]):
+                if self._answers[step].has_name or any(self._arrives(onward, seen) for onward in self._routes[step]):
                     return True
         return False
 

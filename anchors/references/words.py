@@ -127,8 +127,11 @@ class _Scanner:
                 self._chain.append(word)
             return
         self._chain = None
-        if frame.traits.is_text or (frame.children == 1 and frame.traits.is_labelled):
-            return
+        is_label = frame.children == 1 and frame.traits.is_labelled
+        if not frame.traits.is_text and not is_label:
+            self._name(word, frame)
+
+    def _name(self, word: str, frame: _Frame) -> None:
         # A capital in a declaration or pattern is a type or a variant.
         if frame.is_binding and not word[0].isupper():
             frame.bound.append(word)
@@ -151,8 +154,10 @@ class _Scanner:
         elif token in _BEFORE_VALUE and not (token == b":" and frame.traits.is_labelled):
             frame.is_binding = False
         elif self._table.interpolated and len(token) > 2:
-            names = map(bytes.decode, self._table.interpolated.findall(token))
-            self.chains += ([name] for name in names if name not in self._locals)
+            self._interpolated(self._table.interpolated.findall(token))
+
+    def _interpolated(self, names: list[bytes]) -> None:
+        self.chains += ([name] for name in map(bytes.decode, names) if name not in self._locals)
 
 
 @cache

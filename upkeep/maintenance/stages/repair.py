@@ -8,7 +8,7 @@ from moorline.freshness.capture import Wanted, capture
 from moorline.freshness.check import Judgement
 from moorline.freshness.sighting import Sighting
 from moorline.freshness.verdicts import Status, is_failing
-from moorline.graph.model import Action, Baseline, Event, Occasion
+from moorline.graph.model import Action, Baseline, Event, Occasion, Verification
 from moorline.upkeep.maintenance.run import Run
 from moorline.upkeep.maintenance.view import Change
 
@@ -37,13 +37,19 @@ def _repointed(run: Run) -> Iterator[Change]:
     # The resolver that judged them, so that the new baselines are of the very bytes that were judged.
     captured = capture(run.resolver, (each for _, _, wanted in moved for each in wanted))
     for claim_id, judgement, wanted in moved:
-        assert judgement.verification
-        old, taken = judgement.verification.baselines, captured.verification(claim_id, wanted, Occasion.MOVED)
-        # Nobody has verified an anchor that had no baseline, so it gets none.
-        new = tuple(after if before else None for before, after in zip(old, taken.baselines, strict=True))
-        if all(map(_vouches_for_no_more, old, new, judgement.sightings)):
-            moves = [f"{each.file} to {each.moved_to.file}" for each in judgement.verdict.anchors if each.moved_to]
-            yield Change(claim_id, f"re-pointed from {', '.join(moves)}", (replace(taken, baselines=new),))
+        if change := _repointing(judgement, captured.verification(claim_id, wanted, Occasion.MOVED)):
+            yield change
+
+
+def _repointing(judgement: Judgement, taken: Verification) -> Change | None:
+    assert judgement.verification
+    old = judgement.verification.baselines
+    # Nobody has verified an anchor that had no baseline, so it gets none.
+    new = tuple(after if before else None for before, after in zip(old, taken.baselines, strict=True))
+    if not all(map(_vouches_for_no_more, old, new, judgement.sightings)):
+        return None
+    moves = [f"{each.file} to {each.moved_to.file}" for each in judgement.verdict.anchors if each.moved_to]
+    return Change(taken.claim, f"re-pointed from {', '.join(moves)}", (replace(taken, baselines=new),))
 
 
 def _has_only_moved(judgement: Judgement) -> bool:
