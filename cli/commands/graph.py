@@ -3,7 +3,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from moorline.base.errors import Refused
+from moorline.base.errors import InputError, Refused
 from moorline.base.text import plural
 from moorline.cli.arguments import Parser, path_from
 from moorline.cli.call import Call, Exit
@@ -33,8 +33,12 @@ def configure(parser: Parser) -> None:
     merge = parser.command("import", "merge an export into the store", _import, "graph import claims.jsonl")
     merge.add_argument("file", metavar="FILE", help="- is standard input")
 
-    view = parser.command("view", "write a review page and open it", _view, "graph view --out review.html --no-open")
-    view.add_argument("--out", metavar="FILE", help="where to write it (default: beside the store)")
+    example = "graph view --serve\ngraph view --out review.html --no-open"
+    view = parser.command("view", "review claims in a browser", _view, example)
+    delivery = view.add_mutually_exclusive_group()
+    delivery.add_argument("--serve", action="store_true", help="serve the page on 127.0.0.1, to settle claims in it")
+    delivery.add_argument("--out", metavar="FILE", help="where to write the offline page (default: beside the store)")
+    view.add_argument("--port", type=int, metavar="N", help="with --serve (default: any that is free)")
     view.flag("--no-open", "do not open a browser")
 
 
@@ -104,6 +108,13 @@ def _import(call: Call) -> None:
 
 
 def _view(call: Call) -> None:
-    from moorline.cli.view import view
+    if call.arguments.serve:
+        from moorline.cli.view.served import serve
 
-    view(call)
+        serve(call)
+    elif call.arguments.port is not None:
+        raise InputError("--port needs --serve.")
+    else:
+        from moorline.cli.view import view
+
+        view(call)

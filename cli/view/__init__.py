@@ -10,12 +10,12 @@ from moorline.base.files import write_atomically, write_output
 from moorline.cli.call import Call
 from moorline.cli.view.browser import open_in_browser
 from moorline.cli.view.content import gather
-from moorline.cli.view.page import render
-from moorline.memory.read.audit import audit
-from moorline.memory.read.show import read_graph
+from moorline.cli.view.page import Offline, render
+from moorline.memory.docs.check import check_docs
 from moorline.memory.workspace import Workspace
 from moorline.results.audit import Counts
 from moorline.results.document import Document
+from moorline.results.render.markdown import command
 
 _TITLE_WITHIN = 4096
 
@@ -31,16 +31,23 @@ def view(call: Call) -> None:
     workspace, out = call.workspace, call.arguments.out
     if out == "-" and call.arguments.json:
         raise InputError("--out - and --json both need standard output. Give --out a file.")
-    judged = audit(workspace)
-    page = render(gather(judged, read_graph(workspace)), workspace.root.name, workspace.repository.head())
+    content = gather(workspace)
+    dead = check_docs(workspace.repository).dead if content.claims else ()
+    page = render(content, workspace, Offline(_command_again(out), dead))
     if out == "-":
         call.out.write(page)
         return
     path = _write_default(workspace, page.encode()) if out is None else _write(Path(call.file(out)), page.encode())
     wanted = not call.arguments.no_open and path.is_file()
-    opened = wanted and open_in_browser(path)
+    opened = wanted and open_in_browser(path.as_uri())
     notes = ("No browser could be opened. Open the page yourself.",) if wanted and not opened else ()
-    call.answer(Viewed(str(path), opened, judged.counts, judged.warnings + notes), lambda: f"Wrote {path}")
+    call.answer(Viewed(str(path), opened, content.counts, notes), lambda: f"Wrote {path}")
+
+
+def _command_again(out: str | None) -> str:
+    if out is None:
+        return command("graph", "view")
+    return command("graph", "view", *([f"--out={out}"] if out.startswith("-") and out != "-" else ["--out", out]))
 
 
 def _write(path: Path, page: bytes) -> Path:

@@ -43,7 +43,7 @@ def audit(
 
     results, out_of_scope = workspace.read(judge_all)
     passed = not any(map(is_failing, results))
-    counts = _count(results, out_of_scope)
+    counts = count(results, out_of_scope)
     return Audit(str(workspace.root), commit, base_commit, tuple(results), counts, passed, tuple(warnings))
 
 
@@ -57,7 +57,7 @@ def _severity(result: Result) -> int:
     return is_stale(result) + needs_attention(result) + is_failing(result)
 
 
-def _count(results: Sequence[Result], out_of_scope: int) -> Counts:
+def count(results: Sequence[Result], out_of_scope: int = 0) -> Counts:
     freshness = Counter(result.freshness for result in results)
     basis = Counter(result.basis for result in results)
     return Counts(

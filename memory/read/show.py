@@ -27,11 +27,16 @@ def show(workspace: Workspace, claim_id: str) -> Shown:
 
 
 def _history(workspace: Workspace, entry: Entry) -> tuple[Happening, ...]:
-    history = [_recorded(*step) for step in entry.history]
+    history = recorded(entry)
     with suppress(JournalError):
         history += map(_happening, _journalled(workspace, entry))
     # Git counts whole seconds, and within one the claim was written before its code could change.
     return tuple(sorted(history, key=lambda happening: happening.at[:19]))
+
+
+def recorded(entry: Entry) -> list[Happening]:
+    """What writes did to it, oldest first."""
+    return [_recorded(*step) for step in entry.history]
 
 
 def _recorded(at: str, batch: str, event: str, detail: str) -> Happening:

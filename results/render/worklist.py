@@ -1,5 +1,6 @@
 """The triage worklist in Markdown."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -41,10 +42,15 @@ def _anchor_options(result: Result) -> list[str]:
     for anchor in result.anchors:
         found = anchor.moved_to or (None if anchor.status in BROKEN else anchor)
         if found and anchor.quote:
-            options += ["--quote", found.file, anchor.quote]
+            # A quote is stored without the space, which keeps it from being read as an option.
+            options += ["--quote", _as_operand(found.file), re.sub("^-", " -", anchor.quote)]
         elif found:
-            options += ["--anchor", found.file + (f"#{found.symbol}" if found.symbol else "")]
+            options += ["--anchor", _as_operand(found.file) + (f"#{found.symbol}" if found.symbol else "")]
     return options or ["--anchor", "FILE#SYMBOL"]
+
+
+def _as_operand(file: str) -> str:
+    return f"./{file}" if file.startswith("-") else file
 
 
 def _as_of(triage: Triage) -> str:

@@ -1,8 +1,13 @@
 import os
 import shutil
+import threading
+from contextlib import ExitStack, closing
 
 import pytest
 
+from moorline.cli.view.guard import Link
+from moorline.cli.view.server import listen, server_for
+from moorline.memory.workspace import Workspace
 from tests.cli.view import memories
 from tests.repo import Repo
 
@@ -75,19 +80,43 @@ def shop_page(_pages, write_page, tmp_path):
 
 
 @pytest.fixture
+def serve():
+    """Serves a repository's page from a thread, and gives its link."""
+    with ExitStack() as running:
+
+        def start(repo):
+            workspace = running.enter_context(closing(Workspace(repo.root)))
+            listener = running.enter_context(listen(0))
+            link = Link.new(listener.getsockname()[1])
+            server = server_for(workspace, link)
+            thread = threading.Thread(target=server.run, args=([listener],))
+            thread.start()
+            running.callback(thread.join)
+            running.callback(setattr, server, "should_exit", True)
+            return link
+
+        start.stop_all = running.close
+        yield start
+
+
+@pytest.fixture
 def visit(browser):
-    """Opens a page. The test fails if that logs anything, throws, shows an alert or makes a request."""
+    """Opens a file or a link. The test fails if that logs anything, throws, shows an alert or asks anyone else."""
     contexts, complaints = [], []
 
-    def open_page(file, width=1240, **options):
-        contexts.append(browser.new_context(viewport={"width": width, "height": 900}, offline=True, **options))
+    def open_page(where, width=1280, fragment="", **options):
+        is_served = isinstance(where, Link)
+        url = str(where) if is_served else where.as_uri()
+        viewport = {"width": width, "height": 800}
+        contexts.append(browser.new_context(viewport=viewport, offline=not is_served, **options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(30_000)
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(error))
         page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda request: request.url == file.as_uri() or complaints.append(request.url))
-        page.goto(file.as_uri())
+        own = url.partition("?")[0]
+        page.on("request", lambda request: request.url.startswith(own) or complaints.append(request.url))
+        page.goto(url + fragment)
         return page
 
     open_page.complaints = complaints

@@ -1,9 +1,11 @@
 """Where the page goes and how it is opened. These need no browser."""
 
 import errno
+import html
 import json
 import os
 import re
+import shlex
 import sys
 import tempfile
 import time
@@ -50,7 +52,7 @@ def pretend_browser(tmp_path, monkeypatch):
 
 def cards(page):
     [data] = re.findall(r'<script type="application/json" id="content">(.*?)</script>', page)
-    return {card["id"]: card for card in json.loads(data)["claims"]}
+    return {card["id"]: card for card in json.loads(data)["content"]["claims"]}
 
 
 def test_page_goes_beside_the_store(shop):
@@ -94,6 +96,14 @@ def test_out_is_taken_from_the_current_folder(noted):
     assert "claim.retries" in cards(noted.read("deep/new folder/é.html"))
 
 
+def test_footer_gives_the_command_that_writes_the_same_file(noted):
+    assert noted.run("graph", "view", "--no-open", "--out=-my page.html").code == 0
+    [again] = re.findall(r"run <code>(.*?)</code> again", noted.read("-my page.html"))
+    noted.write({"-my page.html": None})
+    assert noted.run(*shlex.split(html.unescape(again))[1:], "--no-open").code == 0
+    assert "claim.retries" in cards(noted.read("-my page.html"))
+
+
 def test_dash_is_standard_output(noted):
     assert "claim.retries" in cards(noted.run("graph", "view", "--out", "-").out)
     assert noted.run("graph", "view", "--out", "-", "--json").code == 2
@@ -121,7 +131,7 @@ def test_every_verdict_is_told_apart(shop):
         "claim.cards": ("unchecked", False),
         "claim.imported": ("unchecked", False),
     }
-    assert {id: (found[id]["state"], found[id]["queued"]) for id in expected} == expected
+    assert {id: (found[id]["state"], "queued" in found[id]) for id in expected} == expected
     assert found.keys() == shop.verdicts().keys()
 
 

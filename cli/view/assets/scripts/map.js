@@ -7,6 +7,21 @@ const HALF_A_GAP = 6;
 const linked = (a, b) => [a.touches, a.parents].some((list) => list.includes(b));
 const neighbours = (a, b) => linked(a, b) || linked(b, a);
 
+function mapView() {
+  const terms = termsOf(chosen.query);
+  const isNamed = ({ id, name }) => terms.length && terms.every((term) => folded(`${id} ${name}`).includes(term));
+  const totals = new Map(standings(memory.topics, memory.live).map(({ topic, total }) => [topic, total]));
+  const ranked = standings(memory.topics, matches).map((standing) => ({ ...standing, outOf: totals.get(standing.topic) }));
+  const filter = memory.topicsById.get(chosen.topic);
+  const found = ranked.filter(({ topic, total }) => total || !isFiltered() || topic === filter || isNamed(topic));
+  if (!found.length) return noMatch();
+  // What a match is linked to belongs in the picture, though it has no matching claim of its own.
+  const topics = new Set(found.map(({ topic }) => topic));
+  const touched = new Set(found.flatMap(({ topic }) => topic.touches));
+  const isShown = ({ topic }) => topics.has(topic) || touched.has(topic) || topic.touches.some((each) => topics.has(each));
+  return picture.draw(ranked.filter(isShown), filter ?? found.find(({ topic }) => isNamed(topic))?.topic);
+}
+
 class Picture {
   #nodes = new Map();
   #wires = shape("svg", { class: "wires", "aria-hidden": true });
@@ -18,7 +33,7 @@ class Picture {
 
   draw(ranked, preferred) {
     this.#ranked = ranked;
-    const kept = [preferred, this.#chosen?.topic].map((wanted) => ranked.find(({ topic }) => topic === wanted));
+    const kept = [preferred, this.#chosen?.topic].map((wanted) => ranked.find(({ topic }) => topic.id === wanted?.id));
     this.#chosen = kept[0] ?? (kept[1]?.total ? kept[1] : ranked.find(({ total }) => total)) ?? ranked[0];
     const types = ["flow", "component"].filter((type) => ranked.some(({ topic }) => topic.type === type));
     this.#columns = new Map([...types, "claim"].map((type) => [type, element("div", { class: "column" })]));
@@ -36,6 +51,7 @@ class Picture {
     this.#columns.get(standing.topic.type).querySelector("h3 small").replaceChildren();
     this.#fill([...this.#columns.keys()].filter((type) => type !== standing.topic.type));
     announce(`${standing.topic.name}: ${plural(standing.total, "claim")}`);
+    if (narrowScreen.matches) this.#columns.get("claim").scrollIntoView();
   }
 
   #fill(types) {
@@ -46,26 +62,27 @@ class Picture {
   }
 
   #topics(type) {
-    const chosen = this.#chosen.topic;
-    const nearness = ({ topic }) => (topic === chosen ? 2 : +neighbours(topic, chosen));
+    const centre = this.#chosen.topic;
+    const nearness = ({ topic }) => (topic === centre ? 2 : +neighbours(topic, centre));
     const listed = this.#ranked.filter(({ topic }) => topic.type === type).sort((a, b) => nearness(b) - nearness(a));
     const draw = (standing) =>
       this.#keep(standing.topic, topicButton(standing, { class: "node", click: () => this.#choose(standing) }));
-    const count = type !== chosen.type && listed.filter(nearness).length;
+    const count = type !== centre.type && listed.filter(nearness).length;
     const note = element("small", {}, count && `${figure(count)} linked`);
     return [element("h3", {}, type === "flow" ? "Flows " : "Components ", note), this.#paged(listed, `${type}s`, draw)];
   }
 
   #claims() {
-    const { topic, claims } = this.#chosen;
+    const { topic, claims, outOf } = this.#chosen;
+    const none = outOf ? `The filters hide its ${plural(outOf, "claim")}.` : "It has none.";
     const draw = (claim) => {
-      const attributes = { class: "node claim", "aria-haspopup": "dialog", click: () => openClaim(claim) };
-      const text = element("bdi", { class: "clipped", title: claim.text.slice(0, 400) }, claim.text);
+      const attributes = { class: "node claim", "aria-haspopup": "dialog", click: () => choose({ claim: claim.id }) };
+      const text = element("bdi", { class: "gist" }, claim.text);
       return this.#keep(claim, element("button", attributes, verdict(claim.state), text));
     };
     return [
-      element("h3", { class: "clipped" }, "Claims: ", element("bdi", {}, topic.name)),
-      claims.length ? this.#paged(claims, "claims", draw) : element("p", { class: "advice" }, "None to show."),
+      element("h3", {}, "Claims: ", element("bdi", {}, topic.name)),
+      claims.length ? this.#paged(claims, "claims", draw) : element("p", { class: "advice" }, none),
     ];
   }
 
@@ -80,18 +97,18 @@ class Picture {
 
   #wire() {
     for (const [item, node] of this.#nodes) if (!this.#canvas.contains(node)) this.#nodes.delete(item);
-    const chosen = this.#chosen.topic;
+    const centre = this.#chosen.topic;
     const paths = [];
     for (const [item, node] of this.#nodes) {
       if (node.classList.contains("claim")) {
-        if (this.#nodes.has(chosen)) paths.push({ d: this.#toClaim(chosen, item), class: "about lit" });
+        if (this.#nodes.has(centre)) paths.push({ d: this.#toClaim(centre, item), class: "about lit" });
         continue;
       }
-      const near = neighbours(item, chosen);
-      node.setAttribute("aria-pressed", item === chosen);
-      node.setAttribute("aria-description", near ? `Linked to ${chosen.name}` : "");
+      const near = neighbours(item, centre);
+      node.setAttribute("aria-pressed", item === centre);
+      node.setAttribute("aria-description", near ? `Linked to ${centre.name}` : "");
       node.classList.toggle("linked", near);
-      const lit = (other) => (item === chosen || other === chosen ? " lit" : "");
+      const lit = (other) => (item === centre || other === centre ? " lit" : "");
       for (const other of item.touches.filter((each) => this.#nodes.has(each))) {
         paths.push({ d: curve(this.#box(item).right, this.#box(other).left), class: `touches${lit(other)}` });
       }
@@ -102,12 +119,14 @@ class Picture {
     this.#wires.replaceChildren(...paths.map((attributes) => shape("path", attributes)));
   }
 
-  // A flow's own claims are reached through the gap between two components, so as to seem joined to neither.
+  // A flow's own claims are reached through a gap between two components, so as to seem joined to neither.
   #toClaim(topic, claim) {
     const [from, to] = [this.#box(topic), this.#box(claim)];
     const between = topic.type === "flow" && this.#columns.get("component");
     if (!between) return curve(from.right, to.left);
-    const [enter, leave] = [0, between.offsetWidth].map((x) => [between.offsetLeft + x, from.top - HALF_A_GAP]);
+    const tops = [...this.#nodes.keys()].filter(({ type }) => type === "component").map((each) => this.#box(each).top);
+    const [nearest] = tops.sort((a, b) => Math.abs(a - from.top) - Math.abs(b - from.top));
+    const [enter, leave] = [0, between.offsetWidth].map((x) => [between.offsetLeft + x, nearest - HALF_A_GAP]);
     return `${curve(from.right, enter)} L${leave} ${curve(leave, to.left)}`;
   }
 

@@ -7,9 +7,9 @@ const plural = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
-    else node.setAttribute(name, value);
+    else if (value !== undefined) node.setAttribute(name, value);
   }
-  node.append(...children.flat().filter(Boolean));
+  node.append(...children.flat(Infinity).filter(Boolean));
   return node;
 }
 
@@ -21,16 +21,32 @@ function shape(tag, attributes = {}, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-// Shows `size` items at a time. `turned` is told when the reader changes the page.
-function paged(items, { size, noun, draw, list = "", turned = () => {} }) {
+// With a `key`, that key presses it too (keys.js).
+function button(label, click, { key, ...attributes } = {}) {
+  const hint = key && element("kbd", { "aria-hidden": true }, key);
+  const defaults = { type: "button", class: "button", "aria-keyshortcuts": key, click };
+  return element("button", { ...defaults, ...attributes }, label, hint);
+}
+
+// If the keyboard's focus is among the old children, it goes to the new one of that `name`, or else to the parent.
+function redraw(parent, ...children) {
+  const focused = parent.contains(document.activeElement) && document.activeElement;
+  parent.replaceChildren();
+  fill(parent, {}, children);
+  if (!focused) return;
+  const same = focused.name && [...parent.querySelectorAll("[name]")].find(({ name }) => name === focused.name);
+  (same || parent.closest("[tabindex]"))?.focus({ preventScroll: true });
+}
+
+// Shows `size` items at a time, at first those around the one at `start`. `turned` is told when the reader turns a page.
+function paged(items, { size, noun, draw, list = "", start = 0, turned = () => {} }) {
   const pages = Math.ceil(items.length / size);
   const shown = element("ul", { class: list, "aria-label": noun });
   const change = () => turn(Math.round(number.valueAsNumber || page));
   const number = element("input", { type: "number", min: 1, max: pages, "aria-label": `Page of ${noun}`, change });
-  const turner = (step, label, sign) =>
-    element("button", { class: "button", "aria-label": `${label} ${noun}`, click: () => turn(page + step) }, sign);
+  const turner = (step, label, sign) => button(sign, () => turn(page + step), { "aria-label": `${label} ${noun}` });
   const [back, on] = [turner(-1, "Previous", "←"), turner(1, "Next", "→")];
-  let page = 1;
+  let page = Math.floor(Math.max(start, 0) / size) + 1;
 
   function show() {
     shown.replaceChildren(...items.slice((page - 1) * size, page * size).map((item) => element("li", {}, draw(item))));
@@ -51,14 +67,19 @@ function paged(items, { size, noun, draw, list = "", turned = () => {} }) {
 
   show();
   const position = element("span", {}, number, ` of ${figure(pages)}`);
-  return element("div", {}, shown, pages > 1 && element("div", { class: "pager" }, back, position, on));
+  const pager = pages > 1 && element("div", { class: "pager" }, back, position, on);
+  return element("div", { class: "paged" }, shown, pager);
 }
 
-// While the dialog is open, all that is outside it is mute.
 function announce(message) {
-  byId(byId("dialog").open ? "dialog-status" : "status").textContent = message;
+  byId("status").textContent = message;
 }
 
 function nothing(title, advice) {
   return element("p", { class: "nothing" }, element("strong", {}, title), advice);
+}
+
+// A path or a long name may then break after a slash, and not in the middle of a word.
+function breakable(text) {
+  return text.split(/(?<=[/#])/).flatMap((part) => [part, element("wbr")]);
 }
