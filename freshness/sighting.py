@@ -45,6 +45,8 @@ class Sighting(NamedTuple):
     commit_subject: str | None = None
     # For code that is gone from a file that was itself renamed, the file's name now.
     last_file: str | None = None
+    # The unmerged branch that has the code, which this tree's history never had.
+    branch: str | None = None
 
     @property
     def changed_constants(self) -> tuple[str, ...]:

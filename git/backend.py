@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from moorline.base.errors import GitError
-from moorline.git.history import Change, Commit
+from moorline.git.history import Branch, Change, Commit
 from moorline.git.layout import OBJECT_ID, Layout
 from moorline.git.paths import INSIDE_GIT, LINK_LOOP, OUTSIDE
 from moorline.git.tree import Unreadable
@@ -62,6 +62,9 @@ class Backend(ABC):
 
     @abstractmethod
     def merge_base(self, one: str, other: str) -> str | None: ...
+
+    @abstractmethod
+    def branches(self) -> list[Branch]: ...
 
     @abstractmethod
     def index(self) -> Index: ...

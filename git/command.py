@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from moorline.base.errors import GitError
 from moorline.git.backend import Backend, Entry, Index
-from moorline.git.history import Commit
+from moorline.git.history import Branch, Commit
 from moorline.git.layout import OBJECT_ID, Layout
 from moorline.git.process import ObjectReader, run
 from moorline.git.tree import Unreadable
@@ -53,6 +53,11 @@ class CommandBackend(Backend):
         if not (self.commit(one) and self.commit(other)):
             return None
         return one if one == other else run(self._root, "merge-base", one, other, no=(1,)).strip() or None
+
+    def branches(self) -> list[Branch]:
+        columns = "--format=%(refname) %(objectname) %(symref)"
+        rows = run(self._root, "for-each-ref", columns, "refs/heads", "refs/remotes").split("\n")[:-1]
+        return [Branch.of_ref(ref, tip) for ref, tip, alias_of in (row.split(" ") for row in rows) if not alias_of]
 
     def index(self) -> Index:
         entries, skipped = {}, set()

@@ -19,6 +19,23 @@ class Change(NamedTuple):
     new: str | None
 
 
+class Branch(NamedTuple):
+    """`remote` is empty for a local one."""
+
+    remote: str
+    name: str
+    tip: str
+
+    @classmethod
+    def of_ref(cls, ref: str, tip: str) -> "Branch":
+        _, kind, rest = ref.split("/", 2)
+        remote, _, name = rest.partition("/") if kind == "remotes" else ("", "", rest)
+        return cls(remote, name, tip)
+
+    def __str__(self) -> str:
+        return f"{self.remote}/{self.name}" if self.remote else self.name
+
+
 class History(Protocol):
     """Commit arguments are full ids. A failure of git itself is a GitError."""
 
@@ -41,6 +58,9 @@ class History(Protocol):
 
     def is_ancestor(self, ancestor: str, descendant: str) -> bool:
         """True for the same commit, and False if this clone lacks either."""
+
+    def branches(self) -> list[Branch]:
+        """Local and remote-tracking ones, without aliases such as `origin/HEAD`."""
 
     def is_shallow(self) -> bool: ...
 

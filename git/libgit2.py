@@ -11,7 +11,7 @@ from moorline.base import limits
 from moorline.base.errors import GitError
 from moorline.git.backend import NOT_FETCHED, SUBMODULE, Backend, Entry, Index
 from moorline.git.command import CommandBackend
-from moorline.git.history import Commit
+from moorline.git.history import Branch, Commit
 from moorline.git.layout import Layout
 from moorline.git.paths import TOO_LARGE
 from moorline.git.tree import Unreadable
@@ -86,6 +86,15 @@ class Libgit2Backend(Backend):
         with self._repository() as repository:
             base = repository.merge_base(one, other)
             return str(base) if base else None
+
+    def branches(self) -> list[Branch]:
+        with self._repository() as repository:
+            targets = {ref.name: ref.target for ref in repository.references.iterator()}
+        return [
+            Branch.of_ref(ref, str(tip))
+            for ref, tip in sorted(targets.items())
+            if ref.startswith(("refs/heads/", "refs/remotes/")) and isinstance(tip, pygit2.Oid)
+        ]
 
     def index(self) -> Index:
         try:
