@@ -43,6 +43,9 @@ class StoreFolder:
     review_page = _Derived("review.html")
     # Names a commit that took a whole budget without being finished, so that later queries do not pay for it again.
     slow_commit = _Derived("catch-up.slow")
+    # What agents' hooks have said in each conversation, and why one last failed.
+    conversations = _Derived("conversations")
+    hook_failure = _Derived("hook.failure")
     write_lock = _Spared("write.lock")
     catch_up_lock = _Spared("catch-up.lock")
     maintain_lock = _Spared("maintain.lock")
