@@ -1,8 +1,8 @@
-"""Questions about history that only the git command answers quickly: blame, and changes with their blobs' ids."""
+"""Questions about history that only the git command answers quickly: blame, the log with its blobs, many blobs."""
 
 import os
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple, cast
 
@@ -10,23 +10,27 @@ from moorline.git import process
 
 _BLAMED = re.compile(r"^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$", re.MULTILINE)
 # Each is stated because a user's settings could change it.
-_RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--no-color")
-_SUBMODULE = "160000"
+_RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--no-relative", "--no-color", "--no-show-signature", "--root")
+_STEP = b"\0\0commit "
+# A submodule's mode, 160000, is left out. So is an id of zeros, which stands for no file.
+_EDIT = re.compile(r":(?!16)\d+ (?!16)\d+ (?:0+|(\w+)) (?:0+|(\w+)) \w+\0([^\0]+)")
+# So few that their ids fit in a pipe, which git does not drain while its answers wait to be read.
+_BLOBS_AT_ONCE = 60
 
 
 class Edit(NamedTuple):
-    """One file's blobs before and after. `old` is None for an addition, and `new` for a deletion."""
+    """One file's blobs before and after. `old` is empty for an addition, and `new` for a deletion."""
 
+    old: str
+    new: str
     path: str
-    old: str | None
-    new: str | None
 
 
 class Step(NamedTuple):
     commit: str
     time: int
+    # A merge has none.
     edits: list[Edit]
-    deleted: list[str]
 
 
 def blame(root: Path, file: str, commit: str | None) -> dict[int, str]:
@@ -42,11 +46,6 @@ def blame(root: Path, file: str, commit: str | None) -> dict[int, str]:
     }
 
 
-def edits_between(root: Path, old: str, new: str) -> list[Edit]:
-    fields = process.run(root, "diff-tree", "-r", *_RAW, old, new).split("\0")
-    return [edit for status, path in zip(fields[::2], fields[1::2], strict=False) if (edit := _edit(status, path))]
-
-
 def staged_renames(root: Path) -> dict[str, str]:
     """From old paths to new. Empty if a partial clone lacks the content to compare."""
     options = ("--cached", "-z", "-M", "-l5000", "--diff-filter=R", "--name-status")
@@ -55,40 +54,39 @@ def staged_renames(root: Path) -> dict[str, str]:
 
 
 def steps(root: Path, tip: str) -> Generator[Step, None, None]:
-    """Commits other than merges, newest first. Git is stopped when the iterator is closed."""
-    options = ("--format=%H %ct", "--no-merges", "--no-show-signature", "--no-follow", "--root", *_RAW)
-    with process.start(root, "log", *options, tip, "--") as git:
+    """Newest first, with a branch's commits just after its merge. Git is stopped when the iterator is closed."""
+    with process.start(root, "log", "--format=%x00%x00commit %H %ct", "--topo-order", *_RAW, tip, "--") as git:
         try:
-            yield from _steps(_fields(cast(IO[bytes], git.stdout)))
+            for record in filter(None, _records(cast(IO[bytes], git.stdout))):
+                head, _, edits = os.fsdecode(record).partition("\0")
+                commit, time = head.split()
+                yield Step(commit, int(time), list(map(Edit._make, _EDIT.findall(edits))))
         finally:
             git.kill()
 
 
-def _steps(fields: Iterator[str]) -> Iterator[Step]:
-    step = None
-    for field in fields:
-        if not field.lstrip().startswith(":"):
-            if step:
-                yield step
-            commit, time = field.split()
-            step = Step(commit, int(time), [], [])
-        elif (edit := _edit(field, next(fields, ""))) and step:
-            step.edits.append(edit)
-            if not edit.new:
-                step.deleted.append(edit.path)
-    if step:
-        yield step
+def blobs(root: Path, ids: Sequence[str], most_bytes: int) -> Iterator[tuple[str, bytes]]:
+    """Those that the clone has and that are no larger, with their ids."""
+    if not ids:
+        return
+    with process.start(root, "cat-file", "--batch") as git:
+        questions, answers = cast(IO[bytes], git.stdin), cast(IO[bytes], git.stdout)
+        for start in range(0, len(ids), _BLOBS_AT_ONCE):
+            batch = ids[start : start + _BLOBS_AT_ONCE]
+            os.write(questions.fileno(), "".join(f"{id}\n" for id in batch).encode())
+            for id in batch:
+                header = answers.readline().split()
+                if not header:
+                    # Some versions die of an object that they may not fetch.
+                    return
+                data = answers.read(int(header[2]) + 1)[:-1] if len(header) == 3 else None
+                if data is not None and len(data) <= most_bytes:
+                    yield id, data
 
 
-def _edit(status: str, path: str) -> Edit | None:
-    old_mode, new_mode, old, new, _ = status.strip().removeprefix(":").split()
-    if _SUBMODULE in (old_mode, new_mode):
-        return None
-    return Edit(path, old if old.strip("0") else None, new if new.strip("0") else None)
-
-
-def _fields(pipe: IO[bytes]) -> Iterator[str]:
+def _records(pipe: IO[bytes]) -> Iterator[bytes]:
     unfinished = b""
-    while piece := os.read(pipe.fileno(), 1 << 16):
-        *whole, unfinished = (unfinished + piece).split(b"\0")
-        yield from map(os.fsdecode, whole)
+    while piece := os.read(pipe.fileno(), 1 << 20):
+        *whole, unfinished = (unfinished + piece).split(_STEP)
+        yield from whole
+    yield unfinished

@@ -11,14 +11,13 @@ from moorline.base.text import one_line
 from moorline.git import log
 from moorline.git.repository import Repository
 from moorline.git.tree import Tree
-from moorline.memory.docs.documents import Page, Shelf
-from moorline.memory.docs.missing import Missing
+from moorline.memory.docs.dead import Suspect
+from moorline.memory.docs.documents import Shelf
 from moorline.memory.docs.past import renames_between
 from moorline.memory.docs.survey import Survey
 from moorline.results.docs import Review
 
 _Finding = TypeVar("_Finding")
-_Dead = tuple[Page, Missing]
 
 
 class Base:
@@ -35,11 +34,11 @@ class Base:
             raise InputError(f'"{one_line(written)}" shares no history with what is being checked.{hint}')
         self.commit = commit
 
-    def new_of(self, dead: list[_Dead], reviews: list[Review], pages: list[Page]) -> tuple[list[_Dead], list[Review]]:
-        files = {page.file for page, _ in dead} | {review.file for review in reviews}
+    def new_of(self, dead: list[Suspect], reviews: list[Review]) -> tuple[list[Suspect], list[Review]]:
+        files = {suspect.page.file for suspect in dead} | {review.file for review in reviews}
         if not files:
             return dead, reviews
-        names = {missing.reference.name for _, missing in dead}
+        names = {suspect.missing.reference.name for suspect in dead}
         names |= {name for review in reviews for name in review.references}
         renamed = self._renamed()
         formerly = {new: old for old, new in renamed.items()}
@@ -48,14 +47,13 @@ class Base:
         with closing(
             Survey(self._repository, tree, self._settings, earlier, lambda each: each.name in names)
         ) as survey:
-            dead_before, reviews_before = survey.missing, survey.reviews() if reviews else []
+            dead_before, reviews_before = survey.dead, survey.reviews() if reviews else []
 
-        def key(finding: _Dead) -> Hashable:
-            page, missing = finding
-            return renamed.get(page.file, page.file), missing.reference.written
+        def key(finding: Suspect) -> Hashable:
+            return renamed.get(finding.page.file, finding.page.file), finding.missing.reference.written
 
         return (
-            _added(dead, dead_before, key, lambda finding: finding[1].reference.line_text),
+            _added(dead, dead_before, key, lambda finding: finding.missing.reference.line_text),
             _added(reviews, reviews_before, lambda each: (renamed.get(each.file, each.file), each.statement), str),
         )
 

@@ -43,10 +43,10 @@ def check_docs(
     shelf = Shelf(repository.root, tree, warnings)
     pages = kept_documents(shelf.named(paths) if paths else shelf.usual(), settings.docs.ignore_documents)
     with closing(Survey(repository, tree, settings, pages)) as survey:
-        missing, reviews = survey.missing, survey.reviews()
+        suspects, reviews = survey.dead, survey.reviews()
         if before:
-            missing, reviews = before.new_of(missing, reviews, pages)
-        found = [survey.traced(page, each) for page, each in missing]
+            suspects, reviews = before.new_of(suspects, reviews)
+        found = list(map(survey.traced, suspects))
     fixed = _fix(repository, found, warnings) if fix else set()
     dead = tuple(each.dead for at, each in enumerate(found) if at not in fixed)
     return DocsCheck(

@@ -1,8 +1,9 @@
-"""Where names stand in a tree's code. A glance can show that a name is in code; only the parser says that it is not."""
+"""Where names stand in a tree's code. The parser is asked whenever a glance leaves any doubt."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from moorline.anchors.resolver import Resolver
@@ -26,8 +27,12 @@ _BLOCKS = ((b"/*", b"*/"), (b"<!--", b"-->"), (b"--[[", b"]]"), (b"\n=begin", b"
 _TRIPLE_QUOTES = (b'"""', b"'''")
 _INTRODUCES_A_TYPE = re.compile(
     rb"\b(?:class|struct|interface|enum|trait|type|object|record|protocol|extension|actor|(?:def)?module|namespace"
-    rb"|message|service|const) +[\w.:]*$|^\s*impl\b|^func \([^)]*$"
+    rb"|message|service) +[\w.:]*$|^\s*impl\b|^func \([^)]*$"
 )
+# Looking for this many one by one is quicker than splitting a file into words.
+_FEW_WORDS = 16
+_SAMPLED_FILES = 200
+_SNAKE_CALL, _CAMEL_CALL = re.compile(rb"_[a-z]+\("), re.compile(rb"[A-Z][a-z]+\(")
 _MOST_BYTES = 4 * limits.MB
 
 
@@ -37,6 +42,16 @@ def is_code(file: str) -> bool:
 
 def words_of(name: str) -> list[str]:
     return re.findall(r"\w+", name, re.ASCII)
+
+
+def words_in(data: bytes) -> set[bytes]:
+    return set(data.translate(_WORDS_ONLY).split())
+
+
+def words_among(wanted: frozenset[bytes], data: bytes) -> frozenset[bytes]:
+    if len(wanted) <= _FEW_WORDS:
+        wanted = frozenset(word for word in wanted if word in data)
+    return wanted and wanted.intersection(data.translate(_WORDS_ONLY).split())
 
 
 def places(data: bytes, name: str) -> Iterator[int]:
@@ -60,10 +75,10 @@ class Code:
         self._has: dict[str, bool] = {}
         self._definitions: dict[str, list[Defined]] = {}
         self._all = list(filter(is_code, files))
-        wanted = {word.encode() for name in names for word in words_of(name)}
+        wanted = frozenset(word.encode() for name in names for word in words_of(name))
         self._indexed = {word.decode() for word in wanted}
         for file in self._all if wanted else ():
-            for word in wanted.intersection(self.read(file).translate(_WORDS_ONLY).split()):
+            for word in words_among(wanted, self.read(file)):
                 self._files[word.decode()].append(file)
 
     def read(self, file: str) -> bytes:
@@ -83,10 +98,13 @@ class Code:
     def has(self, name: str) -> bool:
         """In code."""
         if name not in self._has:
-            self._has[name] = self.holds(((file, self.read(file)) for file in self.files_with(name)), name)
+            self._has[name] = self.holds(name, ((file, self.read(file)) for file in self.files_with(name)))
         return self._has[name]
 
-    def holds(self, versions: Iterable[tuple[str, bytes]], name: str) -> bool:
+    def is_in_file(self, file: str, name: str) -> bool:
+        return self.holds(name, [(file, self.read(file))])
+
+    def holds(self, name: str, versions: Iterable[tuple[str, bytes]]) -> bool:
         """Whether any of these files, which may be of the past, has the name in its code."""
         doubtful = []
         for file, data in versions:
@@ -94,10 +112,17 @@ class Code:
             for at in places(data, name):
                 if not _may_be_comment(file, data, at):
                     return True
-                found = True
+                found = found or not _is_plainly_comment(data, at)
             if found and detect(file, data):
                 doubtful.append((file, data))
         return any(self._parser_finds(file, data, name) for file, data in doubtful)
+
+    def is_usual_case(self, name: str) -> bool:
+        """A name in snake case is a foreigner in code that is written in camel case, and the other way round."""
+        if not name.lstrip("_")[:1].islower():
+            return True
+        snake, camel = self._calls_by_case
+        return (snake if name.islower() else camel) * 5 >= snake + camel
 
     def definitions_of(self, name: str) -> "list[Defined]":
         """The symbols whose paths hold the name."""
@@ -114,6 +139,11 @@ class Code:
             return []
         [found] = self._resolver.search([(file, data, Definitions((name,)))])
         return [] if isinstance(found, Unreadable) else found
+
+    @cached_property
+    def _calls_by_case(self) -> tuple[int, int]:
+        sample = b"".join(self.read(file)[:10_000] for file in self._all[:: len(self._all) // _SAMPLED_FILES + 1])
+        return len(_SNAKE_CALL.findall(sample)), len(_CAMEL_CALL.findall(sample))
 
     def _files_of(self, word: str) -> list[str]:
         if word not in self._indexed:
@@ -141,6 +171,12 @@ def as_text(data: bytes) -> bytes:
     from moorline.base.text import decode
 
     return (decode(data) or "").encode() if len(data) <= _MOST_BYTES else b""
+
+
+def _is_plainly_comment(data: bytes, at: int) -> bool:
+    line = data[data.rfind(b"\n", 0, at) + 1 : at].lstrip()
+    is_in_block = data.rfind(b"/*", 0, at) > data.rfind(b"*/", 0, at)
+    return line.startswith(b"//") or (is_in_block and line.startswith((b"* ", b"/*")))
 
 
 def _may_be_comment(file: str, data: bytes, at: int) -> bool:

@@ -1,17 +1,20 @@
-"""Which of a document's references are dead.
+"""Which references are dead.
 
 One that the tree lacks is dead if it was there when its line was written. Failing that, it must be plainly meant for
 this repository, in words that leave no doubt.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from moorline.memory.docs import stance
 from moorline.memory.docs.documents import Page
+from moorline.memory.docs.homes import Home, homes_when_written
 from moorline.memory.docs.links import missing_link
 from moorline.memory.docs.listing import extension
-from moorline.memory.docs.missing import Missing
+from moorline.memory.docs.missing import Missing, MissingFile
 from moorline.memory.docs.past import Past
 from moorline.memory.docs.paths import PathFinder
 from moorline.memory.docs.present import Present
@@ -22,37 +25,84 @@ from moorline.results.docs import ReferenceKind
 Concerns = Callable[[Reference], bool]
 _FOR_CONTRIBUTORS = re.compile(r"architecture|internals|contribut|develop(?:ment|ing)|hacking", re.IGNORECASE)
 _SOURCE_PATHS_OF_AN_INWARD_PAGE = 3
+_FEW = 2
+
+
+class Suspect(NamedTuple):
+    page: Page
+    missing: Missing
+    is_inward: bool
+    home: Home | None = None
+    # Whether it had that home when its line was written, and not only before.
+    was_there: bool = False
 
 
 def dead_references(
-    page: Page, references: list[Reference], concerns: Concerns, present: Present, past: Past | None
-) -> list[Missing]:
-    dead: dict[tuple[int, int], Missing] = {}
-    for missing in _missing(page, references, concerns, present):
-        reference = missing.reference
-        if (reference.line, reference.column) not in dead and _is_dead(missing, page, past):
-            dead[reference.line, reference.column] = missing
-    return [dead[place] for place in sorted(dead)]
+    pages: list[tuple[Page, list[Reference]]], concerns: Concerns, present: Present, past: Past | None
+) -> list[Suspect]:
+    """In the order of the pages and their lines."""
+    suspects = []
+    for page, references in pages:
+        in_page = [each for each in _suspects(page, references, concerns, present) if not _is_excused(each)]
+        suspects += sorted(in_page, key=lambda suspect: suspect.missing.reference.place)
+        if past and in_page:
+            past.expect([page])
+    if past:
+        suspects = _with_homes(suspects, present, past)
+    strangers = Counter(_block(suspect) for suspect in suspects if not _is_dead(suspect))
+    dead: dict[tuple[str, tuple[int, int]], Suspect] = {}
+    for suspect in filter(_is_dead, suspects):
+        # A user's guide that lists names which were never here is listing another program's.
+        if suspect.is_inward or isinstance(suspect.missing, MissingFile) or strangers[_block(suspect)] <= _FEW:
+            dead.setdefault((suspect.page.file, suspect.missing.reference.place), suspect)
+    return list(dead.values())
 
 
-def _is_dead(missing: Missing, page: Page, past: Past | None) -> bool:
-    reference = missing.reference
-    if reference.kind is ReferenceKind.LINK and missing.expected:
-        # Whatever the sentence says, a reader will follow it.
-        return not stance.is_placeholder(reference) or bool(past and past.home(missing, page))
-    if stance.is_called_gone(reference):
-        return False
-    if missing.expected and stance.is_asserted(reference):
+def _is_excused(suspect: Suspect) -> bool:
+    reference = suspect.missing.reference
+    # Whatever the sentence says, a reader will follow a link.
+    return reference.kind is not ReferenceKind.LINK and stance.is_disowned(reference)
+
+
+def _is_dead(suspect: Suspect) -> bool:
+    if suspect.was_there:
         return True
-    return bool(past and past.home(missing, page))
+    reference = suspect.missing.reference
+    if not (suspect.missing.expected or (suspect.home and suspect.is_inward)):
+        return False
+    if reference.kind is ReferenceKind.LINK:
+        return not stance.is_example(reference)
+    return stance.is_asserted(reference, is_file=reference.kind is ReferenceKind.PATH)
 
 
-def _missing(page: Page, references: list[Reference], concerns: Concerns, present: Present) -> Iterator[Missing]:
+def _with_homes(suspects: list[Suspect], present: Present, past: Past) -> list[Suspect]:
+    """A file is looked for over the document's whole life, since a line may be edited after it has gone wrong."""
+    ages = [past.age_of(past.written_in(each.page, each.missing.reference.line)) for each in suspects]
+    lives = {
+        file: past.age_of_oldest_line(page) for file, page in {each.page.file: each.page for each in suspects}.items()
+    }
+    asked = [
+        (each.missing, lives[each.page.file] if isinstance(each.missing, MissingFile) else age)
+        for each, age in zip(suspects, ages, strict=True)
+    ]
+    homes = homes_when_written(past, present.listing, asked)
+    return [
+        suspect._replace(home=home, was_there=home.age < age) if home else suspect
+        for suspect, home, age in zip(suspects, homes, ages, strict=True)
+    ]
+
+
+def _block(suspect: Suspect) -> tuple[str, int, ReferenceKind]:
+    reference = suspect.missing.reference
+    return suspect.page.file, reference.statement.block, reference.kind
+
+
+def _suspects(page: Page, references: list[Reference], concerns: Concerns, present: Present) -> Iterator[Suspect]:
     paths = [reference for reference in references if reference.kind is ReferenceKind.PATH]
     is_inward = _is_inward(page, paths, present)
     path_finder = PathFinder(present, page.folder, paths, is_inward)
-    symbol_finder = SymbolFinder(present, path_finder.find, is_inward)
-    yield from (missing for missing in path_finder.missing() if concerns(missing.reference))
+    symbol_finder = SymbolFinder(present, page, path_finder.find, is_inward)
+    yield from (Suspect(page, each, is_inward) for each in path_finder.missing() if concerns(each.reference))
     for reference in filter(concerns, references):
         missing: Missing | None = None
         match reference.kind:
@@ -63,7 +113,7 @@ def _missing(page: Page, references: list[Reference], concerns: Concerns, presen
             case ReferenceKind.SCRIPT | ReferenceKind.TARGET:
                 missing = present.tasks.missing(reference, is_inward or page.is_readme)
         if missing:
-            yield missing
+            yield Suspect(page, missing, is_inward)
 
 
 def _is_inward(page: Page, paths: list[Reference], present: Present) -> bool:

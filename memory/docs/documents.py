@@ -22,9 +22,16 @@ _USUAL = re.compile(r"(?:^|/)readme[^/]*$|^docs?/", re.IGNORECASE)
 _RECORD = re.compile(
     r"(?:^|[/_.-])(?:change-?logs?|changes|history|news|releases?|release[-_]?notes|whats-?new|upgrad(?:e|ing)"
     r"|migrat(?:ion|ing)s?|adrs?|decisions?|rfcs?|proposals?|plans?|roadmap|post-?mortems?|blog|_?posts|archived?"
+    r"|updates|investigations?|reports?|retro(?:spective)?s?|(?:issue|pr)-?\d+|v\d+-notes|spec(?=\.)"
     r"|(?:19|20)\d\d-?[01]\d(?:-?[0-3]\d)?)(?=[/_.-])|(?:^|/)(?:v?\d+(?:\.[\dx]+)+|v\d+|version-[^/]+)/",
     re.IGNORECASE,
 )
+_DATED = re.compile(
+    r"^[ >*_|-]*(?:date\b[*_:| \"']+.{0,20}20\d\d|status\b[*_:| \"']+\W*"
+    r"(?:draft|propos|plan|supersed|archiv|histor|implemented|complete|done|accepted|approved|rejected|resolved))",
+    re.IGNORECASE | re.MULTILINE,
+)
+_HEADER_CHARS = 1000
 _SAMPLE = re.compile(r"(?:^|/)(?:(?:__)?fixtures?(?:__)?|testdata|__snapshots__|templates?)/", re.IGNORECASE)
 _SITE = re.compile(r"(?:^|/)(?:docs?|website|site|content|pages)/|\.mdx$")
 _IMPORT_HOPS = 4
@@ -55,6 +62,11 @@ class Page(NamedTuple):
         """Whether it may be served as a page of a site."""
         return bool(_SITE.search(self.file))
 
+    @property
+    def is_dated(self) -> bool:
+        """Whether its first lines make it the record of a day or of a decision."""
+        return not self.instructs and not self.is_readme and bool(_DATED.search(self.text, 0, _HEADER_CHARS))
+
     def has_beside(self, path: str) -> bool:
         """For a document outside the repository, whose links may be to its own neighbours."""
         return os.path.lexists(os.path.join(os.path.dirname(self.file), path))
@@ -79,7 +91,7 @@ class Shelf:
 
     def usual(self) -> list[Page]:
         """Instruction files and their imports, READMEs and docs/."""
-        return self.pages(self._usual_files())
+        return [page for page in self.pages(self._usual_files()) if not page.is_dated]
 
     def instructions(self) -> list[Page]:
         """Instruction files and their imports."""

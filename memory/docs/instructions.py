@@ -34,7 +34,7 @@ def check_instructions(repository: Repository, files: Collection[str]) -> Checke
     if not pages:
         return Checked([], set())
     with closing(Survey(repository, tree, settings, pages)) as survey:
-        return Checked([survey.traced(page, missing).dead for page, missing in survey.missing], survey.cited_files())
+        return Checked([survey.traced(suspect).dead for suspect in survey.dead], survey.cited_files())
 
 
 def broken_by_edits(repository: Repository, files: Collection[str]) -> Broken:
@@ -50,7 +50,7 @@ def broken_by_edits(repository: Repository, files: Collection[str]) -> Broken:
         return words.issuperset(words_of(reference.name)[-1:])
 
     with closing(Survey(repository, tree, settings, pages, concerns)) as survey:
-        found = [survey.traced(page, missing) for page, missing in survey.missing]
+        found = [survey.traced(suspect) for suspect in survey.dead]
         reviews = survey.reviews()
     return Broken(
         [each.dead for each in found if _is_removed_from(each, files)],

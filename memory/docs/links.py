@@ -1,7 +1,7 @@
 """Whether a link leads anywhere. It may be written for a forge's file view, or for a site made from the documents."""
 
 import re
-from functools import partial
+from functools import lru_cache, partial
 
 from moorline.git.tree import NoFile
 from moorline.memory.docs.documents import Page, is_markdown
@@ -28,19 +28,21 @@ def missing_link(reference: Reference, page: Page, present: Present) -> Missing 
     written, _, fragment = reference.name.partition("#")
     path = without_lines(written.partition("?")[0]).replace("\\", "/")
     if not path:
-        return _missing_heading(reference, page.file, page.text, fragment)
+        missing = _missing_heading(reference, page.file, page.text, fragment)
+        return None if missing and fragment in present.labels else missing
     if page.is_outside and (page.has_beside(path) or (is_markdown(path) and "/" not in path)):
-        return None if page.has_beside(path) else MissingFile(reference, True, lambda _: None)
+        return None if page.has_beside(path) else MissingFile(reference, True, lambda _: [])
     places = _places(path, page, reference.mention.origin)
     if any(place.startswith("..") for place in places):
         return None
-    if target := _find(places, present.listing):
+    if found := _find(places, present.listing):
+        [target] = found
         text = present.code.read(target).decode(errors="replace") if fragment and is_markdown(target) else None
         return None if text is None else _missing_heading(reference, target, text, fragment)
     if any(present.tree.read(place) is not NoFile.MISSING or present.is_ignored(place) for place in places):
         return None
     is_address = _is_address(path, page, present.listing)
-    if is_address and _is_served(path, present.listing):
+    if is_address and _is_served(path, present):
         return None
     expected = not is_address and (reference.mention.origin is Origin.LINK or is_markdown(path) or "/" in path)
     return MissingFile(reference, expected, partial(_find, places), present.listing.likeliest(places[0]))
@@ -55,12 +57,9 @@ def _places(path: str, page: Page, origin: Origin) -> list[str]:
     return [beside, joined("", path)] if from_root and not path.startswith("..") else [beside]
 
 
-def _find(places: list[str], listing: Listing) -> str | None:
-    for place in places:
-        for target in (place, *(place.removesuffix(".html") + ending for ending in _PAGES)):
-            if target in listing:
-                return target
-    return None
+def _find(places: list[str], listing: Listing) -> list[str]:
+    pages = [place.removesuffix(".html") + ending for place in places for ending in _PAGES]
+    return [target for target in (*places, *pages) if target in listing][:1]
 
 
 def _is_address(path: str, page: Page, listing: Listing) -> bool:
@@ -70,9 +69,12 @@ def _is_address(path: str, page: Page, listing: Listing) -> bool:
     return extension(path) == ".html" or (page.is_in_site and not is_markdown(path))
 
 
-def _is_served(path: str, listing: Listing) -> bool:
+def _is_served(path: str, present: Present) -> bool:
     tail = tail_of(path)
-    return bool(listing.ending_in(tail) or listing.modules(stem(tail)))
+    listing = present.listing
+    return bool(listing.ending_in(tail) or listing.modules(stem(tail))) or present.code.has(
+        stem(tail).rpartition("/")[2]
+    )
 
 
 def _missing_heading(reference: Reference, file: str, text: str, fragment: str) -> MissingText | None:
@@ -88,7 +90,7 @@ def _missing_heading(reference: Reference, file: str, text: str, fragment: str) 
         reference,
         expected=True,
         is_in=lambda _, data: _has_anchor(data.decode(errors="replace"), fragment),
-        could_hold=lambda other: other == file,
+        files=[file],
         guess=f"{reference.written.partition('#')[0]}#{near[0]}" if near else None,
     )
 
@@ -101,6 +103,7 @@ def _has_anchor(text: str, fragment: str) -> bool:
     return not wanted.isdisjoint(_anchors(text))
 
 
+@lru_cache(maxsize=32)
 def _anchors(text: str) -> set[str]:
     titles = _titles(text)
     return set(map(_letters, [*titles, *(_MARKUP.sub("", title) for title in titles), *_ID.findall(text)]))

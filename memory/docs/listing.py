@@ -39,7 +39,7 @@ class Listing:
     def likeliest(self, path: str) -> str | None:
         """The one of the same name, or the same but for its extension, that shares most folders with the path."""
         name = path.rpartition("/")[2]
-        same_stem = [file for file in self._by_stem.get(stem(name), []) if stem(file).endswith(stem(path))]
+        same_stem = [file for file in self.modules(stem(path)) if "/" in path and not file.endswith(".md")]
         folders = set(path.split("/")[:-1])
         ranked = sorted(
             (-len(folders.intersection(each.split("/"))), each) for each in self._by_name.get(name) or same_stem

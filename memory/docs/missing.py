@@ -1,6 +1,6 @@
 """A reference that the tree does not bear out, and the means to recognise what it names in an older tree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from moorline.memory.docs.listing import Listing
@@ -13,8 +13,8 @@ class MissingFile(NamedTuple):
     reference: Reference
     # Whether it is plainly meant to be in this repository. If not, only history can show that it is.
     expected: bool
-    # The file or folder that the reference would mean, among the given ones.
-    find: Callable[[Listing], str | None]
+    # The files or folders that the reference would mean, among the given ones.
+    find: Callable[[Listing], list[str]]
     guess: str | None = None
 
 
@@ -23,11 +23,15 @@ class MissingText(NamedTuple):
 
     reference: Reference
     expected: bool
-    # Whether a file, with the given content, holds it. Only those that pass the two quick tests below are asked.
+    # Whether a file with the given content holds it.
     is_in: Callable[[str, bytes], bool]
-    could_hold: Callable[[str], bool]
+    # The only files that could, if they are known, and a word that such a file must have, if there is one.
+    files: Collection[str] | None = None
     word: bytes = b""
     guess: str | None = None
+
+    def was_in(self, file: str, data: bytes) -> bool:
+        return (self.files is None or file in self.files) and self.word in data and self.is_in(file, data)
 
 
 Missing = MissingFile | MissingText

@@ -7,11 +7,13 @@ from functools import partial
 
 from moorline.base.paths import folders_above
 from moorline.git.tree import NoFile
+from moorline.grammars.detect import detect
 from moorline.memory.docs.listing import Listing, extension, joined, tail_of
 from moorline.memory.docs.mention import Origin
 from moorline.memory.docs.missing import MissingFile
 from moorline.memory.docs.present import Present
 from moorline.memory.docs.references import Reference
+from moorline.memory.docs.statements import Form
 
 _MADE = re.compile(
     r"(?:^|/)(?:node_modules|dist|build|out|target|coverage|te?mp|logs?|\.?venv|\.git|\.?cache|vendor|obj|\.env[^/]*)(?:/|$)"
@@ -45,8 +47,7 @@ class PathFinder:
 
     def find(self, path: str) -> list[str]:
         """The files or folders that a path may mean."""
-        exact = self._exactly(path, self._listing)
-        return [exact] if exact else self._listing.ending_in(tail_of(path))
+        return self._wholly(path, self._listing) or self._listing.ending_in(tail_of(path))
 
     def _named(self, reference: Reference) -> MissingFile | None:
         path = reference.name
@@ -55,8 +56,8 @@ class PathFinder:
         tail = tail_of(path)
         if self._listing.ending_in(tail) or self._listing.modules(tail):
             # It may be short for a longer path. It is wrong if it was the whole path when it was written.
-            return MissingFile(reference, False, partial(self._exactly, path)) if "/" in tail else None
-        if self._is_unlisted(path):
+            return MissingFile(reference, False, partial(self._wholly, path)) if "/" in tail else None
+        if self._is_the_readers(reference) or self._is_unlisted(path):
             return None
         expected = self._is_expected(reference) and not self._is_made(tail)
         return MissingFile(reference, expected, partial(self._loosely, path), self._guess(tail))
@@ -99,11 +100,21 @@ class PathFinder:
         places = (joined(base, path.lstrip("/")) for base in self._bases)
         return next((place for place in places if place in listing), None)
 
-    def _loosely(self, path: str, listing: Listing) -> str | None:
+    def _wholly(self, path: str, listing: Listing) -> list[str]:
+        exact = self._exactly(path, listing)
+        return [exact] if exact else []
+
+    def _loosely(self, path: str, listing: Listing) -> list[str]:
         if path.startswith("/") and not extension(path):
             # A route, which may happen to be spelled like a folder.
-            return None
-        return self._exactly(path, listing) or next(iter(listing.ending_in(tail_of(path))), None)
+            return []
+        return self._wholly(path, listing) or listing.ending_in(tail_of(path))
+
+    def _is_the_readers(self, reference: Reference) -> bool:
+        """A guide for users shows commands given the reader's files, and what they print."""
+        origin, is_fenced = reference.mention.origin, reference.statement.form in (Form.SHELL, Form.PLAIN)
+        is_shown = (origin is Origin.ARGUMENT and "/" not in reference.name) or (origin is Origin.BARE and is_fenced)
+        return is_shown and not self._is_inward
 
     def _is_outside(self, path: str) -> bool:
         return joined(self._bases[0], path).startswith("..")
@@ -137,7 +148,7 @@ class PathFinder:
         if not self._is_inward or (origin is Origin.ARGUMENT and not self._starts_here(tail)):
             return False
         if "/" not in tail:
-            return is_file and bool(_SEVERAL_WORDS.search(tail)) and not _PRODUCT.fullmatch(tail)
+            return is_file and _is_distinctive(tail)
         if self._starts_here(tail):
             return is_file or path.endswith("/") or (origin is not Origin.BARE and self._has_folder_of(tail))
         return is_file and bool(self._listing.ending_in(tail.partition("/")[0]))
@@ -151,3 +162,8 @@ class PathFinder:
 
     def _guess(self, tail: str) -> str | None:
         return self._listing.likeliest(tail)
+
+
+def _is_distinctive(name: str) -> bool:
+    """Whether it is more than a convention, such as `service.py`, or a member, such as `config.map`."""
+    return bool(detect(name) and _SEVERAL_WORDS.search(name)) and not _PRODUCT.fullmatch(name)

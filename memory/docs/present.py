@@ -1,6 +1,7 @@
 """The tree that documents are checked against."""
 
 import os
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +24,12 @@ class Present:
     @cached_property
     def tasks(self) -> Tasks:
         return Tasks(self.code, self.listing)
+
+    @cached_property
+    def labels(self) -> set[str]:
+        """In MyST, a link to `#label` leads to `(label)=` in any document."""
+        texts = (self.code.read(file) for file in self.listing.files if file.endswith(".md"))
+        return {label.decode() for text in texts if b")=" in text for label in re.findall(rb"(?m)^\(([\w-]+)\)=", text)}
 
     def is_ignored(self, path: str) -> bool:
         """As a file or as a folder."""

@@ -28,6 +28,7 @@ _VARIABLE = re.compile(r"(?:\$\{?|process\.env\.)?([A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)
 _KEY = re.compile(rf"({_NAME}(?:[.-]\w+)*)(?: ?= ?|: )\S+", re.ASCII)
 _DASHED = re.compile(r"[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
 _FLAG = re.compile(r"(--([a-z][a-z0-9]*(?:-[a-z0-9]+)+))(?:[ =]\S+)?")
+_SAID_TO_BE_IN = re.compile(r"(?:\s+\w+){0,3}?\s+\(?(?:in|from)\s+`([^`\s]+\.\w+)`")
 _IN_FILE = re.compile(
     rf"(?P<file>[\w./-]+\.\w+)(?:#|::?)(?!L\d)(?P<name>{_NAME}(?:(?:\.|::){_NAME})*)(?:\(\))?", re.ASCII
 )
@@ -50,6 +51,10 @@ class Reference(NamedTuple):
     @property
     def kind(self) -> ReferenceKind:
         return self.mention.kind
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.line, self.column
 
     @property
     def line_text(self) -> str:
@@ -85,9 +90,17 @@ def _mentions(statement: Statement, rows: drawings.Drawing) -> Iterator[Mention]
             code = span[2].strip()
             offset = span.start(2) + span[2].index(code)
             found = rows.read(code) if statement.form is Form.ROW and drawings.is_tree(code) else _in_code(code)
+            found = (_placed(mention, text, span.end()) for mention in found)
             yield from (mention._replace(offset=offset + mention.offset) for mention in found)
     if "/" in prose:
         yield from _bare_paths(_LINK.sub(_blanked, _LINK_TEXT.sub(_blanked, prose)))
+
+
+def _placed(mention: Mention, text: str, end: int) -> Mention:
+    """A symbol that the next words say is in a file."""
+    said = _SAID_TO_BE_IN.match(text, end) if mention.kind is ReferenceKind.SYMBOL and not mention.within else None
+    file = as_path(said[1]) if said and mention.name.isidentifier() else None
+    return mention._replace(within=file, origin=Origin.BARE) if file else mention
 
 
 def _blanked(found: re.Match[str]) -> str:

@@ -1,24 +1,24 @@
 """Which commit removed what a dead reference names, and where it went."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
 from moorline.git import log
-from moorline.memory.docs.documents import Page
-from moorline.memory.docs.listing import Listing
+from moorline.memory.docs.code import words_in
+from moorline.memory.docs.homes import Deletions, Home, may_be_home
 from moorline.memory.docs.missing import Missing, MissingFile, MissingText
-from moorline.memory.docs.past import Past
+from moorline.memory.docs.past import Past, Version
 from moorline.memory.docs.present import Present
 from moorline.results.docs import ReferenceKind
 
 # How far back to look for what was already gone when its line was written. Counts, so that every run says the same.
-_MOST_COMMITS = 2000
+_MOST_COMMITS = 3000
 _MOST_VERSIONS = 300
 _MOST_RENAMES = 20
+_SHORTEST_CONTEXT = 4
 
 
 class Removal(NamedTuple):
@@ -35,82 +35,109 @@ class Removals:
         self._present = present
         self.is_cut_short = False
 
-    def of(self, missing: Missing, page: Page) -> Removal:
-        home = self._past.home(missing, page)
-        if isinstance(missing, MissingFile):
-            return self._of_file(home or missing.find(self._deleted))
-        for step, edit in self._edits_to(home) if home else self._recent_edits:
-            if edit.old and self._past.held(missing, edit.path, edit.old):
-                return Removal(step.commit, edit.path, self._new_name(missing, edit))
-        self.is_cut_short |= len(self._recent_edits) == _MOST_VERSIONS
+    def of(self, missing: Missing, home: Home | None) -> Removal:
+        return self._of_file(missing, home) if isinstance(missing, MissingFile) else self._of_text(missing, home)
+
+    def _of_file(self, missing: MissingFile, home: Home | None) -> Removal:
+        home = home or self._deletions.home(missing)
+        if home is None:
+            self.is_cut_short |= self._past.reach(_MOST_COMMITS)
+            return Removal()
+        return Removal(self._past.steps[home.age].commit, home.path, self._followed(home))
+
+    def _of_text(self, missing: MissingText, home: Home | None) -> Removal:
+        for age, edit in self._versions_since(home) if home else self._recent_versions(missing):
+            if edit.old and missing.was_in(edit.path, self._past.blob(edit.old)):
+                return Removal(self._past.steps[age].commit, edit.path, self._new_name(missing, edit))
         return Removal()
 
-    def _of_file(self, home: str | None) -> Removal:
-        step = self._deletion(home) if home else None
-        if home is None or step is None:
-            self.is_cut_short |= len(self._recent_steps) == _MOST_COMMITS
-            return Removal()
-        return Removal(step.commit, home, self._followed(home))
+    def _versions_since(self, home: Home) -> list[Version]:
+        """Newest first, under each name that the file has had since."""
+        versions: list[Version] = []
+        path: str | None = home.path
+        oldest = home.age
+        for _ in range(_MOST_RENAMES):
+            later = [version for version in self._past.versions.get(path or "", ()) if version.age <= oldest]
+            versions = later + versions
+            if not later or later[0].edit.new:
+                break
+            oldest = later[0].age
+            path = self._renamed(Home(later[0].edit.path, oldest))
+        return versions
 
-    def _followed(self, path: str) -> str | None:
+    def _recent_versions(self, missing: MissingText) -> list[Version]:
+        if missing.files is None:
+            return self._recent_by_word.get(missing.word, [])
+        self.is_cut_short |= self._past.reach(_MOST_COMMITS)
+        versions = sorted(version for file in missing.files for version in self._past.versions.get(file, ()))
+        return versions[:_MOST_VERSIONS]
+
+    def _followed(self, home: Home) -> str | None:
         """Where a chain of renames has taken a file or a folder, if it is still there."""
         for _ in range(_MOST_RENAMES):
-            step = self._deletion(path)
-            moved = self._renamed(path, step) if step else None
+            moved = self._renamed(home)
             if moved is None or moved in self._present.listing:
                 return moved
-            path = moved
+            if (age := self._deletion_since(moved, home.age)) is None:
+                return None
+            home = Home(moved, age)
         return None
 
-    def _renamed(self, path: str, step: log.Step) -> str | None:
+    def _deletion_since(self, path: str, oldest: int) -> int | None:
+        for age, step in enumerate(self._past.steps[:oldest]):
+            if any(not edit.new and f"{edit.path}/".startswith(path + "/") for edit in step.edits):
+                return age
+        return None
+
+    def _renamed(self, home: Home) -> str | None:
         """A folder was renamed if most of its files went to one place, and kept their paths inside it."""
+        step = self._past.steps[home.age]
         if all(edit.old for edit in step.edits):
             return None
         renames = self._past.renames(step.commit)
-        inside = [edit.path for edit in step.edits if edit.path.startswith(path + "/") and not edit.new]
+        inside = [edit.path for edit in step.edits if edit.path.startswith(home.path + "/") and not edit.new]
         if not inside:
-            return renames.get(path)
-        moves = [(renames.get(file, ""), file.removeprefix(path)) for file in inside]
+            return renames.get(home.path)
+        moves = [(renames.get(file, ""), file.removeprefix(home.path)) for file in inside]
         folders = Counter(new.removesuffix(rest) for new, rest in moves if new.endswith(rest))
         return next((folder for folder, count in folders.items() if count * 2 > len(inside)), None)
 
-    def _deletion(self, path: str) -> log.Step | None:
-        prefix = path + "/"
-        for step in self._past.steps():
-            if any(file == path or file.startswith(prefix) for file in step.deleted):
-                return step
-        return None
-
-    def _edits_to(self, file: str) -> Iterator[tuple[log.Step, log.Edit]]:
-        """Newest first. If the file was renamed, the name may have gone from it later."""
-        is_gone = file not in self._present.listing
-        names = {file, self._followed(file)} if is_gone else {file}
-        return ((step, edit) for step in self._past.steps() for edit in step.edits if edit.path in names)
-
     def _new_name(self, missing: MissingText, edit: log.Edit) -> str | None:
-        """The word that stands in its place, on a line that the edit otherwise kept."""
-        if missing.reference.kind not in (ReferenceKind.SYMBOL, ReferenceKind.SETTING) or not (edit.old and edit.new):
+        """The new word that stands in its place, on a line that the edit otherwise kept."""
+        if missing.reference.kind not in (ReferenceKind.SYMBOL, ReferenceKind.SETTING) or not edit.new:
             return None
         old, new = self._past.blob(edit.old), self._past.after(edit)
-        old_words = set(re.findall(rb"[\w-]+", old))
         for line in old.split(b"\n"):
             before, word, after = line.strip().partition(missing.word)
-            if word and len(before + after) > 3:
-                in_place = re.findall(re.escape(before) + rb"([\w-]+)" + re.escape(after), new)
-                names = {name.decode() for name in in_place if name not in old_words}
-                if len(names) == 1 and self._present.code.has(name := names.pop()):
+            if word and len(before + after) >= _SHORTEST_CONTEXT:
+                names = {name.decode() for name in _between(before, after, new) if name not in old}
+                if len(names) == 1 and self._present.code.is_in_file(edit.path, name := names.pop()):
                     return missing.reference.written.replace(word.decode(), name)
         return None
 
     @cached_property
-    def _recent_steps(self) -> list[log.Step]:
-        return list(islice(self._past.steps(), _MOST_COMMITS))
+    def _deletions(self) -> Deletions:
+        return Deletions(self._past, self._present.listing, _MOST_COMMITS)
 
     @cached_property
-    def _recent_edits(self) -> list[tuple[log.Step, log.Edit]]:
-        edits = ((step, edit) for step in self._past.steps() for edit in step.edits if edit.old)
-        return list(islice(edits, _MOST_VERSIONS))
+    def _recent_by_word(self) -> dict[bytes, list[Version]]:
+        self._past.reach(_MOST_VERSIONS)
+        edits = (Version(age, edit) for age, step in enumerate(self._past.steps) for edit in step.edits)
+        versions = list(
+            islice((each for each in edits if each.edit.old and may_be_home(each.edit.path)), _MOST_VERSIONS)
+        )
+        self.is_cut_short |= len(versions) == _MOST_VERSIONS or len(self._past.steps) > _MOST_VERSIONS
+        words = {id: words_in(data) for id, data in self._past.blobs({version.edit.old for version in versions})}
+        by_word = defaultdict(list)
+        for version in versions:
+            for word in words.get(version.edit.old, ()):
+                by_word[word].append(version)
+        return by_word
 
-    @cached_property
-    def _deleted(self) -> Listing:
-        return Listing(file for step in self._recent_steps for file in step.deleted).without(self._present.listing)
+
+def _between(before: bytes, after: bytes, data: bytes) -> list[bytes]:
+    lines = (line.strip() for line in data.split(b"\n"))
+    middles = (
+        line[len(before) : len(line) - len(after)] for line in lines if line.startswith(before) and line.endswith(after)
+    )
+    return [middle for middle in middles if re.fullmatch(rb"\w+", middle)]

@@ -10,59 +10,86 @@ def _words(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w/-])(?:{pattern})(?![\w/-])", re.IGNORECASE)
 
 
+# These patterns see each code span as one backtick.
+_LISTED = r"(?:`[, /]*(?:or |and )?)*"
+_TAKEN_AWAY = r"(?:removed|deleted|dropped|renamed|moved|replaced|retired|superseded|deprecated|obsolete|gone)"
+_DISOWNED_BEFORE = _words(
+    r"(?:(?:not|never|\w+n['’]t|longer) (?:use|call|import|add|reference|re-?introduce)s?|avoid|instead of|rather than"
+    r"|, not|replaces|creates?|old|older|legacy|former(?:ly)?|previously|deprecated|obsolete|removed|deleted|retired)"
+    rf"\W*(?:\w+ ){{0,2}}\W*{_LISTED}$"
+)
+_DISOWNED_AFTER = re.compile(
+    rf"[`*, /]*(?:or |and )?{_LISTED} ?(?:\w+ )?(?:(?:is|are|was|were|been|be) (?:now |being )?{_TAKEN_AWAY}"
+    rf"(?! (?:by|when|after|on)\b)|[(:—–-] ?(?:{_TAKEN_AWAY}|legacy)|(?:is |are )?no longer)",
+    re.IGNORECASE,
+)
 _GONE = _words(
-    r"(?:was|were|been|is|are|now|be|got|and) (?:\w+ )?(?:removed|deleted|dropped|renamed|moved|replaced|retired|gone)"
-    r"|(?:removed|deleted|dropped|renamed|moved|replaced|retired|extracted|migrated|ported|split)"
-    r" (?:in|from|by|to|with|`+)"
-    r"|(?:removed|deleted|retired|renamed|gone)(?= ?[:)|*]|$)|the (?:removed|deleted|retired)|replaces|superseded?s?"
-    r"|no longer|any ?more|former(?:ly)?|previously|originally|used to be"
-    r"|old|older|legacy|obsolete|deprecated|historical(?:ly)?"
-    r"|(?:does not|doesn't|do not|don't|never) exist(?:ed)?|was `+|there is no|re-?introduce|(?:bring|brought) back"
+    rf"(?:was|were|been|is|are|now|be|got|and|the) (?:\w+ )?{_TAKEN_AWAY}|{_TAKEN_AWAY}(?= ?[:)|*]|$)"
+    rf"|(?:{_TAKEN_AWAY}|extracted|migrated|ported|split) (?:in|from|by|to|with|`)|replaces|supersedes"
+    r"|no longer|any ?more|former(?:ly)?|previously|originally|used to be|old|older|legacy|historical(?:ly)?"
+    r"|(?:does not|doesn't|do not|don't|never) exist(?:ed)?|was `|there is no|re-?introduce|(?:bring|brought) back"
 )
 _GONE_SECTION = _words(
-    r"removed|deleted|deprecated|obsolete|history|historical|changelog|breaking|migrat(?:ion|ing) (?:from|guide|notes)"
-    r"|upgrading|renamed|old|superseded"
+    r"removed|deleted|deprecated|obsolete|historical|changelog|breaking|migrat(?:ion|ing) (?:from|guide|notes)"
+    r"|upgrading|renamed|superseded|(?:version|change|release) history"
 )
 _UNREAL = _words(
-    r"will|would|could|might|planned|plan to|proposed|future|todo|not yet|upcoming|eventually|later|consider"
-    r"|optional(?:ly)?|if (?:present|needed|any|it exists|available)|create[sd]?|creating|generate[sd]?|generating"
-    r"|writes|written|produce[sd]?|outputs?|emit(?:s|ted)?|saved?|saves|download(?:s|ed)|copied|installed"
-    r"|(?:git-?)?ignored|untracked|your|upstream|external|third-party|nam(?:e|ed|ing)|conventions?|prefix|suffix"
+    r"will|would|could|might|planned|plan to|proposed|future|todo|not yet|upcoming|eventually|consider|deliberately"
+    r"|optional(?:ly)?|if (?:present|needed|any|it exists|available)|out of scope|instead of|rather than|prefer"
+    r"|your|upstream|external|third-party|naming|conventions?|prefix|suffix"
 )
+# What these are said of is a file that need not be committed. A function may well do any of them.
+_MADE = _words(
+    r"create[sd]?|creating|generate[sd]?|generating|writes|written|produce[sd]?|outputs?|emit(?:s|ted)?|saved?|saves"
+    r"|download(?:s|ed)|copied|installed|(?:git-?)?ignored|untracked|artifacts?|named?"
+)
+_EXAMPLE = r"e\.g|eg|ex|for (?:example|instance)|examples?|such as|like|say|suppose|imagine"
 _UNREAL_BEFORE = _words(
-    r"not|no|never|\w+n['’]t|avoid|without|instead of|rather than|over|unlike|vs|nor|new|add(?: an?)?(?= `)"
-    r"|e\.g|eg|ex|for (?:example|instance)|examples?|such as|like|say|suppose|imagine|if|an?(?= `+$)|❌"
+    rf"{_EXAMPLE}|not|no|never|\w+n['’]t|avoid|without|unlike|vs|nor|new|if|❌|generated"
+    r"|(?:add|create|define|implement|name[ds]?|called|an?|over|\w+['’]s)(?= `?$)"
 )
+_ANOTHER_PROGRAMS = re.compile(r"`\W*(?:mcp )?(?:tool|crate|package|library|gem|header)s?\b", re.IGNORECASE)
 _UNREAL_SECTION = _words(
     r"examples?|future|planned|roadmap|todo|proposed|proposal|ideas|next steps|naming|conventions?|style|tutorial"
-    r"|adding|creating|add|create|new|avoid|don['’]t|never|not|bad|wrong|anti-?patterns?|generated|generates|outputs?|your"
+    r"|adding|creating|add|create|new|avoid|don['’]t|never|not|bad|wrong|anti-?patterns?|your"
 )
 _PLACEHOLDER = re.compile(
-    r"(?<![a-z])(?:foo|bar|baz|qux|my|your|some|xxx?|xyz|yyy|abc|example|sample|path/to|new)(?![a-z])"
-    r"|(?:Foo|Bar|Baz|My|Your|Some|Xxx|Xyz|Example|Sample)(?![a-z])|(?<![A-Z])(?:FOO|MY|YOUR|NAME(?=\.|/)|X{1,4}|N{2,}|YYYY)(?![A-Za-z])"
-    r"|(?:feature|module|component|package|file|service|provider|project|tool|test|method|class)[-_]?[nN]ame"
+    r"(?<![a-z])(?:foo|bar|baz|qux|my|your|some|xxx?|xyz|yyy|abc|example|sample|specific|path/to|new)(?![a-z])"
+    r"|(?:Foo|Bar|Baz|My|Your|Some|Xxx|Xyz|Example|Sample)(?![a-z])"
+    r"|(?<![A-Z])(?:FOO|MY|YOUR|NAME(?=[./])|X{1,4}|N{2,}|YYYY)(?![A-Za-z])"
+    r"|(?:[fF]eature|[mM]odule|[cC]omponent|[pP]ackage|file|[sS]ervice|provider|project|tool|[tT]est|method|[cC]lass)"
+    r"[-_]?[nN]ame"
 )
+_IS_EXAMPLE = _words(_EXAMPLE)
 # Words further from a reference than this are taken to be about something else.
 _REACH = 120
 
 
-def is_called_gone(reference: Reference) -> bool:
+def is_disowned(reference: Reference) -> bool:
+    """Whether the words next to it call it gone, not to be used, or the reader's to make."""
     before, after = _surroundings(reference)
-    if _GONE.search(f"{before}`{after}") or before.count("~~") % 2:
+    if _DISOWNED_BEFORE.search(before.removesuffix("`")) or _DISOWNED_AFTER.match(after) or before.count("~~") % 2:
         return True
-    return bool(_GONE_SECTION.search(_setting(reference)) or _GONE.search(without_code(reference.statement.lead)))
+    return bool(_GONE_SECTION.search(_setting(reference)))
 
 
-def is_placeholder(reference: Reference) -> bool:
-    return bool(_PLACEHOLDER.search(reference.name))
+def is_example(reference: Reference) -> bool:
+    before, _ = _surroundings(reference)
+    return bool(_PLACEHOLDER.search(reference.name) or _IS_EXAMPLE.search(before))
 
 
-def is_asserted(reference: Reference) -> bool:
+def is_asserted(reference: Reference, *, is_file: bool) -> bool:
     """Whether the words round it leave no doubt that it should be there today."""
     before, after = _surroundings(reference)
-    if is_placeholder(reference) or _UNREAL.search(f"{before}`{after}") or _UNREAL_BEFORE.search(before):
+    if _PLACEHOLDER.search(reference.name) or _UNREAL_BEFORE.search(before) or _ANOTHER_PROGRAMS.match(after):
         return False
-    return not _UNREAL_SECTION.search(_setting(reference))
+    # A comment above a command says what the command does.
+    near = f"{before} {after}" if reference.statement.form in (Form.PROSE, Form.ROW) else after
+    setting = _setting(reference)
+    if is_file and _MADE.search(f"{near}\n{setting}"):
+        return False
+    lead = _prose(reference.statement.lead)
+    return not (_GONE.search(f"{near}\n{lead}") or _UNREAL.search(near) or _UNREAL_SECTION.search(setting))
 
 
 def _surroundings(reference: Reference) -> tuple[str, str]:
@@ -73,14 +100,17 @@ def _surroundings(reference: Reference) -> tuple[str, str]:
         before, after = (re.sub(r"`+", "`", " ".join(part.split())) for part in (prose[:offset], prose[end:]))
         return before[-_REACH:], after[:_REACH]
     # In a fenced block the only prose is a comment, on the line or just above it.
-    lines_before = statement.text[:offset].split("\n")
-    above = lines_before[-2].strip() if len(lines_before) > 1 else ""
-    rest = statement.text[end:].partition("\n")[0]
-    note = re.search(r"(?:#|//|\(|←|<-).*", rest)
-    return above if above.startswith("#") else "", note[0] if note else ""
+    line_start = statement.text.rfind("\n", 0, offset)
+    above = statement.text[statement.text.rfind("\n", 0, line_start) + 1 : line_start].strip() if line_start > 0 else ""
+    note = re.search(r"(?:#|//|\(|←|<-).*", statement.text[end : end + _REACH].partition("\n")[0])
+    return above[-_REACH:] + "." if above.startswith("#") else "", note[0] if note else ""
 
 
 def _setting(reference: Reference) -> str:
     """The nearest headings, and what introduces the statement."""
     statement = reference.statement
-    return without_code("\n".join([*statement.headings[-2:], statement.lead]))
+    return _prose("\n".join([*statement.headings[-2:], statement.lead]))
+
+
+def _prose(text: str) -> str:
+    return re.sub(r"`+", "`", without_code(text))

@@ -7,12 +7,12 @@ from moorline.anchors.resolver import Resolver
 from moorline.base.settings import Settings
 from moorline.git.repository import Repository
 from moorline.git.tree import Tree
-from moorline.memory.docs.dead import Concerns, dead_references
+from moorline.memory.docs.dead import Concerns, Suspect, dead_references
 from moorline.memory.docs.documents import Page
 from moorline.memory.docs.fix import rewritten
 from moorline.memory.docs.ignoring import kept_references
 from moorline.memory.docs.listing import tail_of
-from moorline.memory.docs.missing import Missing, MissingFile
+from moorline.memory.docs.missing import MissingFile
 from moorline.memory.docs.past import Past
 from moorline.memory.docs.present import Present
 from moorline.memory.docs.references import Reference
@@ -48,24 +48,22 @@ class Survey:
         self._repository = repository
         self._settings = settings
         self._concerns = concerns or (lambda _: True)
+        self._past = Past(repository, tree, tree.commit) if tree.commit else None
+        if self._past:
+            self._past.expect(page for page in pages if page.instructs)
         self._pages = [(page, kept_references(page, settings.docs.ignore_references)) for page in pages]
         wanted = (reference for _, references in self._pages for reference in filter(self._concerns, references))
         self._present = Present(repository.root, Resolver(tree), names_to_index(wanted))
-        self._past = Past(repository, tree, tree.commit, self._present.listing) if tree.commit else None
         self._removals = Removals(self._past, self._present) if self._past else None
 
     @cached_property
-    def missing(self) -> list[tuple[Page, Missing]]:
-        """The dead references, before anything is asked about what became of them."""
-        return [
-            (page, missing)
-            for page, references in self._pages
-            for missing in dead_references(page, references, self._concerns, self._present, self._past)
-        ]
+    def dead(self) -> list[Suspect]:
+        """Before anything is asked about what became of them."""
+        return dead_references(self._pages, self._concerns, self._present, self._past)
 
-    def traced(self, page: Page, missing: Missing) -> Found:
-        reference = missing.reference
-        commit, home, successor = self._removals.of(missing, page) if self._removals else Removal()
+    def traced(self, suspect: Suspect) -> Found:
+        page, missing, reference = suspect.page, suspect.missing, suspect.missing.reference
+        commit, home, successor = self._removals.of(missing, suspect.home) if self._removals else Removal()
         fix = None
         if isinstance(missing, MissingFile) and home and successor:
             fix = rewritten(reference, page, home, successor)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from moorline.memory.docs import spelling
-from moorline.memory.docs.code import is_code
+from moorline.memory.docs.code import is_code, words_of
+from moorline.memory.docs.documents import Page
 from moorline.memory.docs.listing import extension
 from moorline.memory.docs.mention import Origin
 from moorline.memory.docs.missing import MissingText
@@ -18,6 +19,13 @@ _SHORTEST = 4
 _CLASS_NAME = re.compile(r"[A-Z]\w*[a-z]\w*")
 # What a language's own protocol calls, and a hash.
 _NOT_A_NAME = re.compile(r"__\w+__|[\da-f]{7,}")
+# Frameworks put initials before their types, as in NSWindow, and tools their names before their variables.
+_FOREIGN = re.compile(
+    r"[A-Z]{3,}[a-z]|(?:NODE|NPM|PNPM|YARN|BUN|DENO|RUSTC?|RUSTUP|CARGO|C?GO|PYTHON|PYTEST|PIP|UV|JAVA|GRADLE|MAVEN|DOTNET"
+    r"|ASPNETCORE|RAILS|BUNDLE|CMAKE|ANDROID|GIT|GITHUB|GH|CI|AWS|AZURE|GOOGLE|DOCKER|XDG|HTTPS?|NO|SSL|SSH|LD|DYLD|LC"
+    r"|OTEL|CUDA|HF|OPENAI|ANTHROPIC|CLAUDE|ELECTRON|PLAYWRIGHT|NX)_"
+)
+_ASIDE = re.compile(r"(?:^|[/_.-])(?:tests?|specs?|e2e|examples?|samples?|fixtures?|mocks?)[/_.-]", re.IGNORECASE)
 
 
 def names_to_index(references: Iterable[Reference]) -> Iterator[str]:
@@ -31,9 +39,10 @@ def names_to_index(references: Iterable[Reference]) -> Iterator[str]:
 class SymbolFinder:
     """For one document."""
 
-    def __init__(self, present: Present, find_path: Callable[[str], list[str]], is_inward: bool) -> None:
+    def __init__(self, present: Present, page: Page, find_path: Callable[[str], list[str]], is_inward: bool) -> None:
         self._listing = present.listing
         self._code = present.code
+        self._page = page
         self._find_path = find_path
         self._is_inward = is_inward
 
@@ -47,35 +56,45 @@ class SymbolFinder:
             return self._missing_anywhere(reference, name, self._is_inward)
         if self._code.has(reference.name) or self._names_a_module(reference.name):
             return None
-        owner = owners[-1]
-        if _CLASS_NAME.fullmatch(owner):
-            return self._missing_member(reference, owner, name)
+        if _CLASS_NAME.fullmatch(owners[-1]):
+            return self._missing_member(reference, owners[-1], name)
         return self._missing_from_module(reference, owners, name)
 
-    def _missing_anywhere(self, reference: Reference, name: str, is_ours: bool) -> MissingText | None:
+    def _missing_anywhere(self, reference: Reference, name: str, may_be_ours: bool) -> MissingText | None:
         if len(name) < _SHORTEST or self._code.has(name) or self._names_a_module(name):
             return None
         is_call = reference.written.endswith(")")
-        is_distinctive = len(spelling.words(name)) > 1
-        respelled = [other for other in sorted(spelling.respellings(name)) if self._code.has(other)]
-        if (respelled and not is_call) or not (is_distinctive or is_call or name[0].isupper()):
+        respelled = next(filter(self._code.has, sorted(spelling.respellings(name))), None)
+        if not is_call and (respelled or re.fullmatch("[a-z]+", name)):
             return None
-        expected = is_ours and is_distinctive and self._looks_like_code(reference, name) and not respelled
-        return self._absent(reference, name, expected, is_code)._replace(guess=next(iter(respelled), None))
+        expected = may_be_ours and not respelled and self._looks_like_ours(reference, name)
+        return MissingText(reference, expected, partial(self._was_ours, name), None, _last_word(name), respelled)
 
-    def _looks_like_code(self, reference: Reference, name: str) -> bool:
-        """Whether it could be nothing but a name that the code spells out."""
-        if "-" in name or (reference.mention.origin is Origin.ARGUMENT and not self._code.mentions(name)):
+    def _looks_like_ours(self, reference: Reference, name: str) -> bool:
+        """Whether it could be nothing but a name that this code would spell out."""
+        if "-" in name or len(spelling.words(name)) < 2 or _FOREIGN.match(name):
             return False
-        return not any(map(self._code.has, spelling.stems(name))) or reference.written.endswith(")")
+        if reference.mention.origin is Origin.ARGUMENT:
+            return self._code.mentions(name)
+        if not self._code.is_usual_case(name):
+            return False
+        return reference.written.endswith(")") or not any(map(self._code.has, spelling.stems(name)))
+
+    def _was_ours(self, name: str, file: str, data: bytes) -> bool:
+        """A guide for users makes up names, and so do tests. A plain word may have stood anywhere."""
+        if not self._is_inward and _ASIDE.search(file) and not file.startswith(self._page.folder + "/"):
+            return False
+        if len(spelling.words(name)) > 1:
+            return self._code.holds(name, [(file, data)])
+        return any(defined.path[-1] == name for defined in self._code.definitions_in(file, data, name))
 
     def _missing_from_file(self, reference: Reference, name: str) -> MissingText | None:
         files = [file for file in self._find_path(reference.mention.within) if file in self._listing.files]
-        if not files or not all(map(is_code, files)):
+        if reference.mention.origin is Origin.BARE and not self._code.has(name):
+            return self._missing_anywhere(reference, name, self._is_inward)
+        if not all(map(is_code, files)):
             return None
-        if self._code.holds(((file, self._code.read(file)) for file in files), name):
-            return None
-        return self._absent(reference, name, self._is_inward, files.__contains__)
+        return self._missing_from(files, reference, name, self._is_inward and reference.mention.origin is Origin.SPAN)
 
     def _missing_member(self, reference: Reference, owner: str, member: str) -> MissingText | None:
         if not self._code.has(owner):
@@ -83,31 +102,39 @@ class SymbolFinder:
         has = has_member(self._code, owner, member)
         if has is Has.YES:
             return None
-        is_spelled_otherwise = any(
-            map(self._code.has, spelling.respellings(member) | {member.swapcase()[0] + member[1:]})
-        )
-        expected = has is Has.NO and not is_spelled_otherwise
+        others = spelling.respellings(member) | {member[0].swapcase() + member[1:]}
+        expected = has is Has.NO and not any(self._code.files_with(owner, other) for other in others)
         return MissingText(
-            reference, expected, partial(defines_member, self._code, owner, member), is_code, member.encode()
+            reference, expected, partial(defines_member, self._code, owner, member), None, member.encode()
         )
 
     def _missing_from_module(self, reference: Reference, owners: list[str], name: str) -> MissingText | None:
         """The owner is a module, an object or a group of settings."""
-        if extension(reference.name) in self._listing.extensions and not reference.written.endswith(")"):
+        is_call = reference.written.endswith(")")
+        if extension(reference.name) in self._listing.extensions and not is_call:
             return None
-        files = self._listing.modules("/".join(owners)) if len(owners) > 1 else []
-        if files and not self._code.holds(((file, self._code.read(file)) for file in files), name):
-            return self._absent(reference, name, not self._code.has(name), files.__contains__)
-        is_ours = bool(self._listing.modules(owners[-1])) and self._is_inward
-        return self._missing_anywhere(reference, name, is_ours)
+        files = self._listing.modules("/".join(owners))
+        if not self._code.has(name):
+            return self._missing_anywhere(reference, name, bool(files) and self._is_inward)
+        return self._missing_from(files, reference, name, False) if len(owners) > 1 or is_call else None
+
+    def _missing_from(self, files: list[str], reference: Reference, name: str, expected: bool) -> MissingText | None:
+        if not files or any(self._code.is_in_file(file, name) for file in files):
+            return None
+        holders = [file for file in self._code.files_with(name) if not _ASIDE.search(file)]
+        return MissingText(
+            reference,
+            expected,
+            is_in=lambda file, data: self._code.holds(name, [(file, data)]),
+            files=files,
+            word=name.encode(),
+            guess=f"{holders[0]}#{name}" if len(holders) == 1 and holders[0] not in files else None,
+        )
 
     def _names_a_module(self, name: str) -> bool:
         path = "/".join(spelling.segments(name))
         return bool(self._listing.ending_in(path) or self._listing.modules(path) or self._listing.ending_in(name))
 
-    def _absent(
-        self, reference: Reference, name: str, expected: bool, could_hold: Callable[[str], bool]
-    ) -> MissingText:
-        return MissingText(
-            reference, expected, lambda file, data: self._code.holds([(file, data)], name), could_hold, name.encode()
-        )
+
+def _last_word(name: str) -> bytes:
+    return words_of(name)[-1].encode()

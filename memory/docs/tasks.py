@@ -77,7 +77,7 @@ class Tasks:
             reference,
             expected=is_stated and is_inward and bool(names) and not self._may_be_elsewhere(reference, manifests),
             is_in=lambda _, data: name in runner.defines(data),
-            could_hold=lambda file: bool(runner.manifest.search(file)),
+            files=manifests,
             guess=next(iter(get_close_matches(name, names, n=1, cutoff=0.7)), None),
         )
 
