@@ -16,6 +16,8 @@ from typing import Any
 from rank_bm25 import BM25Okapi
 
 import moorline
+from bench.graphs import Graph, from_proposals, from_sheets
+from bench.speed.progress import BenchError
 from moorline.graph.model import Claim, Entry, type_of
 from moorline.retrieval.embedders.onnx_embedder import OnnxEmbedder
 from moorline.retrieval.ranking.rank import rank
@@ -34,23 +36,21 @@ def ndcg(ranked: Sequence[str], grades: Mapping[str, int]) -> float:
     return gain([grades.get(id, 0) for id in ranked]) / gain(sorted(grades.values(), reverse=True))
 
 
-def measure(folder: Path | str) -> dict[str, dict[str, Any]]:
+def measure(graphs: Sequence[Graph]) -> dict[str, dict[str, Any]]:
     """By graph: each ranker's `ndcg`, and how many `answerable` and `unanswerable` queries got no claims."""
-    folder = Path(folder)
-    files = sorted([*folder.glob("queries.json"), *folder.glob("*/queries.json")])
-    if not files:
-        raise FileNotFoundError(f"no queries.json in {folder} or its subfolders")
-    return {file.parent.name: _measure_graph(file.parent) for file in files}
+    results = {}
+    for graph in graphs:
+        with tempfile.TemporaryDirectory() as root:
+            graph.build(Path(root))
+            results[graph.name] = _score(Path(root), graph.queries)
+    return results
 
 
-def _measure_graph(folder: Path) -> dict[str, Any]:
-    queries = json.loads((folder / "queries.json").read_bytes())["queries"]
-    answerable = {each["query"]: each["grades"] for each in queries if any(each["grades"].values())}
-    unanswerable = [each["query"] for each in queries if each["query"] not in answerable]
+def _score(root: Path, queries: Mapping[str, Mapping[str, int]]) -> dict[str, Any]:
+    answerable = {query: grades for query, grades in queries.items() if any(grades.values())}
+    unanswerable = [query for query in queries if query not in answerable]
     mixed = any(id.startswith(("component:", "flow:", "claim:")) for grades in answerable.values() for id in grades)
-    with tempfile.TemporaryDirectory() as root, moorline.open(root) as memory:
-        for proposal in sorted(folder.glob("*.proposal.json")):
-            memory.apply(proposal, allow_unresolved=True)
+    with moorline.open(root) as memory:
 
         def whole(query: str) -> list[str]:
             packet = memory.context(query, limit=DEPTH)
@@ -61,7 +61,7 @@ def _measure_graph(folder: Path) -> dict[str, Any]:
         def silence(asked: Sequence[str]) -> dict[str, int]:
             return {"queries": len(asked), "empty": sum(not memory.context(query).claims for query in asked)}
 
-        snapshot = Snapshot.open(next(Path(root).rglob(MANIFEST)).parent)
+        snapshot = Snapshot.open(next(root.rglob(f"snapshot/{MANIFEST}")).parent)
         rankers = {"moorline": whole, **_baselines(snapshot, mixed)}
         return {
             "claims": snapshot.live_claims,
@@ -113,11 +113,13 @@ def table(results: Mapping[str, Mapping[str, Any]]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--sheets", nargs=2, type=Path, metavar=("SHEETS", "CLONES"), help="also the aged memories")
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
     try:
-        results = measure(arguments.folder)
-    except (OSError, moorline.MoorlineError) as error:
+        aged = from_sheets(*arguments.sheets) if arguments.sheets else []
+        results = measure(from_proposals(arguments.folder) + aged)
+    except (OSError, BenchError, moorline.MoorlineError) as error:
         sys.exit(f"error: {error}")
     print(json.dumps(results, indent=2) if arguments.json else table(results))
 

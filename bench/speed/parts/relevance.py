@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bench import relevance
+from bench.graphs import from_proposals
 from bench.speed.corpus import Corpus
 from bench.speed.figures import Figure
 from bench.speed.progress import Skipped
@@ -15,7 +16,7 @@ ABOVE_EMBEDDINGS = 0.025
 def measure(corpus: Corpus) -> Iterator[Figure]:
     if corpus.retrieval is None:
         raise Skipped("it needs --retrieval FOLDER")
-    graphs = relevance.measure(corpus.retrieval)
+    graphs = relevance.measure(from_proposals(corpus.retrieval))
     for name, graph in graphs.items():
         scores = graph["ndcg"]
         detail = f"embeddings alone {scores['embeddings']:.3f}, BM25 alone {scores['bm25']:.3f}"
