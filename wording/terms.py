@@ -19,6 +19,7 @@ _ACCENTS = "[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\ufe00-\ufe0f]"
 # Indic vowel signs are not `\w`.
 _LETTER = "[\\w\u0900-\u0963\u0966-\u0dff]"
 _ASCII_WORD = re.compile(r"\w+(?:(?:[-./#']|::)\w+)*", re.ASCII)
+_NAME = re.compile(r"\w+", re.ASCII)
 _CASE_CHANGE = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _JOINT = re.compile(r"[-./#:]+")
 
@@ -51,6 +52,16 @@ def terms(text: str) -> list[str]:
     return [term for word in words(text) for term in terms_of(word)]
 
 
+def identifiers(text: str) -> set[str]:
+    """The names of several words, in snake or camel case. One word alone may be a keyword or prose."""
+    return set(filter(_is_identifier, set(_NAME.findall(text))))
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_identifier(name: str) -> bool:
+    return not name[0].isdigit() and len(parts_of(name)) > 1
+
+
 def term_keys(text: str) -> Iterator[int]:
     """The hash of each term. Cached by what lies between spaces, which makes indexing several times faster."""
     return chain.from_iterable(map(_keys_of, text.split()))
@@ -71,6 +82,9 @@ def terms_of(word: str) -> tuple[str, ...]:
     for name in names:
         parts = parts_of(name)
         found += [stem(part) for part in parts if part not in STOP_WORDS]
+        if len(parts) > 2:
+            # A change of case also splits what is one word elsewhere, as in OAuth2Client and GraphQLError.
+            found += [stem(first + second) for first, second in pairwise(parts)]
         if len(parts) > 1:
             found.append(stem("".join(parts)))
     if len(names) > 1:

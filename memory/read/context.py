@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from moorline.retrieval.ranking.rank import Hit
 
 _BM25_ALONE = "Ranked by BM25 alone, without embeddings."
+_DOUBTFUL = "These claims are a weak match. The memory may hold no answer to this."
 _EMPTY = "The memory is empty. Add to it with `moorline claim add` or `moorline proposal apply`."
 
 
@@ -85,6 +86,7 @@ def _build(
 
     claims = _judged(judge, ranking.claims)
     notes = [] if ranking.embedded else without_embeddings
+    notes = [*notes, _DOUBTFUL] if ranking.doubtful else notes
     if among and limit is None and not scope:
         notes += _more_to_see(len(among), len(claims))
     return Packet(

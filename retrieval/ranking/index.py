@@ -1,6 +1,7 @@
 """A snapshot's rows and links as arrays, and BM25 over them. Every statistic is of live rows alone."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,14 @@ Mask = NDArray[np.bool_]
 
 K1 = 1.5
 B = 0.75
+
+
+class Postings(NamedTuple):
+    # The live rows that hold a term, each with its BM25 weight before idf: about 1 for a single use.
+    rows: Rows
+    weights: Floats
+    # Those that have it only in a name in the code that they cite.
+    in_code: Rows
 
 
 class Index:
@@ -47,8 +56,7 @@ class Index:
         # Never negative, unlike Okapi's, so that a term in most claims of a tiny graph still finds them.
         return math.log(1 + (self.count - frequency + 0.5) / (frequency + 0.5))
 
-    def postings(self, term: str) -> tuple[Rows, Floats]:
-        """The live rows that hold a term, each with its BM25 weight before idf: about 1 for a single use."""
+    def postings(self, term: str) -> Postings:
         key, found, weights = key_of(term), [np.empty(0, np.intp)], [np.empty(0, np.uint8)]
         for base, segment in self._parts:
             table = segment.table("terms")
@@ -59,7 +67,8 @@ class Index:
         rows = np.concatenate(found)
         alive = self.live[rows]
         rows, uses = rows[alive], np.concatenate(weights)[alive].astype(np.float32)
-        return rows, uses * np.float32(K1 + 1) / (uses + self._damping[rows])
+        in_code, rows, uses = rows[uses == 0], rows[uses > 0], uses[uses > 0]
+        return Postings(rows, uses * np.float32(K1 + 1) / (uses + self._damping[rows]), in_code)
 
     def _length_damping(self) -> Floats:
         """Each row is measured against its own type, since a name is always shorter than a claim."""

@@ -34,6 +34,8 @@ class Ranking(NamedTuple):
     flows: list[Hit]
     # Whether the embedder took part. It cannot when the snapshot holds no vectors of its model.
     embedded: bool
+    # Whether the claims may well be no answer, but only the nearest that the graph has.
+    doubtful: bool
 
 
 def rank(
@@ -76,7 +78,8 @@ def _rank(
     components, flows = _related([*strong, *_subjects(snapshot, claims, scores)])
     others = topics if limit is not None and among is None else components + flows
     ranked = _in_order(claims + others)[:limit]
-    return Ranking(claims, ranked, components, flows, embedder is not None and (has_vectors or not index.count))
+    embedded = embedder is not None and (has_vectors or not index.count)
+    return Ranking(claims, ranked, components, flows, embedded, bool(claims) and among is None and scores.doubtful)
 
 
 def _best_claims(
@@ -88,7 +91,9 @@ def _best_claims(
     claims = list(islice(kept, USUAL_MOST if limit is None else min(limit, index.size)))
     if limit is not None or among is not None:
         return claims
-    return _cut(claims) if scores.answerable else []
+    if not scores.answerable:
+        return []
+    return _cut(claims[:USUAL_FEWEST] if scores.doubtful else claims)
 
 
 def _best_topics(snapshot: Snapshot, scores: Scores, limit: int | None) -> list[Hit]:

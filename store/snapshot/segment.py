@@ -14,7 +14,7 @@ import xxhash
 from moorline.base.errors import StoreError
 from moorline.graph.model import Entry
 
-FORMAT = 6
+FORMAT = 7
 SUFFIX = ".segment"
 # The format, the length of the body and its checksum.
 _SEAL = struct.Struct("<IIQ")

@@ -88,7 +88,7 @@ def _citations(entries: Sequence[Entry]) -> Sections:
 def _terms(entries: Sequence[Entry]) -> Sections:
     keys, weights, counts, lengths = array("Q"), array("I"), [], []
     for entry in entries:
-        found = term_counts(entry.item) if entry.is_live else {}
+        found = term_counts(entry) if entry.is_live else {}
         keys.extend(found)
         weights.extend(found.values())
         counts.append(len(found))

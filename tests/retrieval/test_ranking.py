@@ -11,6 +11,7 @@ from moorline.graph.model import Claim
 from moorline.retrieval.ranking.rank import rank
 from moorline.wording.terms import term_keys, terms
 from tests.graphs import claim, ids, shop
+from tests.repo import claim as cited
 
 pytestmark = pytest.mark.usefixtures("model")
 
@@ -24,6 +25,7 @@ pytestmark = pytest.mark.usefixtures("model")
         ("HTTPServer URLs", "http server httpserver url"),
         ("net/client.py", "net client py netclientpi"),
         ("Café’s ＡＰＩ", "cafe api"),
+        ("OAuth2Client", "o auth2 client oauth2 auth2client oauth2client"),
         ("1.5", "1 5 1.5"),
         ("用Redis缓存", "用 redi 缓 存 缓存"),
         ("हिंदी", "हिंदी"),
@@ -170,3 +172,25 @@ def test_any_query_is_answered(snapshot, embedder, query):
     assert set(ids(hits)) == wanted
     assert all(0 <= hit.score < 3 for hit in hits)
     assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
+
+
+@pytest.mark.parametrize(("query", "name"), [("oauth2", "OAuth2Client"), ("graphql", "parseGraphQLError")])
+def test_a_word_that_a_change_of_case_splits_is_found(build, query, name):
+    assert ids(rank(build([*shop(), claim("x", f"{name} refreshes early.")]), query, None).claims) == ["x"]
+
+
+def test_names_in_the_cited_code_find_a_claim_whatever_becomes_of_the_code(repo, no_model):
+    repo.commit({"a.py": "def send():\n    return with_backoff(3)\n\n\ndef stop():\n    return drain_queue()\n"})
+    repo.apply(cited("tries", "Requests go out three times.", "a.py#send"), cited("end", "It ends late.", "a.py#stop"))
+    before = repo.memory.context("who calls with_backoff").ranked
+    assert [each.id for each in before] == ["tries"]
+    repo.edit("a.py", "with_backoff", "drain_queue")
+    repo.memory.confirm("tries", repo.memory.show("tries").review_token)
+    assert repo.memory.context("who calls with_backoff").ranked == before
+
+
+def test_a_weak_match_gives_few_claims_and_says_so(repo):
+    repo.apply(*(cited(f"c{n}", f"Worker {n} writes its report to the shared disk.") for n in range(8)))
+    weak, strong = repo.memory.context("calibrate the robot worker arm"), repo.memory.context("worker reports")
+    assert (len(weak.claims), "weak" in weak.notes[0]) == (3, True)
+    assert (len(strong.claims), strong.notes) == (8, ())
