@@ -61,9 +61,9 @@ class Refused(MoorlineError):
     """A query was refused, as `staleness.refuse_after_intersecting` asks when the journal is too far behind."""
 
 
-def did_you_mean(word: str, known: Iterable[str], most: int = 1) -> str:
+def did_you_mean(word: str, known: Iterable[str], most: int = 1, likeness: float = 0.5) -> str:
     """A sentence that names the nearest known words, with a leading space; empty when none is near."""
     import difflib
 
-    near = difflib.get_close_matches(word[:200], list(known), n=most, cutoff=0.5)
+    near = difflib.get_close_matches(word[:200], list(known), n=most, cutoff=likeness)
     return " Did you mean " + " or ".join(f'"{name}"' for name in near) + "?" if near else ""

@@ -26,6 +26,7 @@ from moorline.graph.proposal import Proposal, ProposedItem, read_proposal
 from moorline.graph.validation import additions, require_live_targets
 from moorline.memory.judge import request_for
 from moorline.memory.workspace import Workspace
+from moorline.memory.write.advice import advice
 from moorline.memory.write.commit import writing
 from moorline.memory.write.matching import Matches, match
 from moorline.results.writes import Applied, Outcome, Written
@@ -65,8 +66,10 @@ def _apply(workspace: Workspace, snapshot: Snapshot, document: object, options: 
     batch_id = None if options.batch is None else fields.id(options.batch, "batch")
     proposal = read_proposal(document, fields)
     new = additions(proposal, snapshot, fields)
-    verifications, warnings = _baseline(workspace, new.items, options, fields)
+    resolver = options.resolver or Resolver(_tree(workspace, options.at), reporter=workspace.reporter)
+    verifications, warnings = _baseline(resolver, new.items, options, fields)
     fields.raise_problems()
+    warnings += advice([item for item, _ in new.items], verifications, resolver)
     warnings += redaction_warnings(fields) + _dead_warnings(proposal, snapshot)
 
     embedder = _embedder(workspace, settings, options, warnings) if new.items else None
@@ -114,11 +117,10 @@ def _facts(matches: Matches, verifications: dict[str, Verification]) -> list[Fac
 
 
 def _baseline(
-    workspace: Workspace, items: list[ProposedItem], options: Options, fields: Fields
+    resolver: Resolver, items: list[ProposedItem], options: Options, fields: Fields
 ) -> tuple[dict[str, Verification], list[str]]:
     claims = [(item, where) for item, where in items if isinstance(item, Claim) and item.truth is Truth.CODE_VERIFIED]
     wanted = (Wanted.of(anchor) for claim, _ in claims for anchor in claim.code_anchors if anchor.file)
-    resolver = options.resolver or Resolver(_tree(workspace, options.at), reporter=workspace.reporter)
     captured = capture(resolver, wanted)
     verifications: dict[str, Verification] = {}
     unresolved: list[tuple[str, str]] = []
