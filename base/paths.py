@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+# Where a shared memory lives, at the root.
+CLAIMS_FOLDER = ".claims"
 _DRIVE = re.compile(r"[A-Za-z]:/")
 _MOST_CHARS = 4096
 
@@ -53,3 +55,8 @@ class Paths:
             if os.path.realpath(folder) == self._root:
                 return absolute.relative_to(folder).as_posix()
         return ".."
+
+
+def is_claim_file(path: str) -> bool:
+    """Such a file quotes and names code, so it is left out wherever code is listed or looked for."""
+    return path.startswith(f"{CLAIMS_FOLDER}/") and path.endswith(".json")

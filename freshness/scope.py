@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from moorline.base.paths import CLAIMS_FOLDER
 from moorline.git.history import History
 from moorline.graph.model import Entry, Verification
 
@@ -14,9 +15,13 @@ class Scope:
         self._commit = commit
         found = history.commit(commit)
         self.time = found.time if found else 0
+        self._has_claims_folder = history.blob_id(commit, CLAIMS_FOLDER) is not None
         self._earlier: dict[str, bool | None] = {}
 
     def __contains__(self, entry: Entry) -> bool:
+        if self._has_claims_folder and entry.author is not None:
+            # It was read from the commit's own files.
+            return True
         return not entry.verifications or any(self._covers(each, entry.at) for each in entry.verifications)
 
     def _covers(self, verification: Verification, written_at: str) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from moorline.base.errors import GitError
+from moorline.base.paths import is_claim_file
 from moorline.git.history import Branch, Change, Commit
 from moorline.git.layout import OBJECT_ID, Layout
 from moorline.git.paths import INSIDE_GIT, LINK_LOOP, OUTSIDE
@@ -224,7 +225,7 @@ class Backend(ABC):
                 (old_folder, old_file), (new_folder, new_file) = _sort(before.get(name)), _sort(after.get(name))
                 if old_folder != new_folder:
                     pending.append((f"{prefix}{name}/", old_folder, new_folder))
-                if old_file != new_file:
+                if old_file != new_file and not is_claim_file(prefix + name):
                     yield prefix + name, old_file, new_file
 
     def changes(self, old: str | None, new: str, *, renames: bool = False) -> list[Change]:

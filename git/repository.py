@@ -8,7 +8,7 @@ from pathlib import Path
 
 from moorline.base.errors import GitError, InputError
 from moorline.base.text import one_line, some
-from moorline.git.backend import Backend
+from moorline.git.backend import FOLDER, Backend, Located
 from moorline.git.committed import CommitTree
 from moorline.git.history import History
 from moorline.git.layout import BRANCHES, Head, Layout, discover, layout_at
@@ -132,6 +132,17 @@ class Repository:
     def path_setting(self, name: str) -> Path | None:
         value = self._settings_backend().path_setting(name)
         return self.root / value if value else None
+
+    def user_name(self) -> str:
+        return self._settings_backend().path_setting("user.name") or os.environ.get("GIT_AUTHOR_NAME", "")
+
+    def blobs_under(self, commit: str, folder: str) -> dict[str, str]:
+        """The id of each file in a commit's top-level folder, by its path within that. A link is not followed."""
+        backend = self.backend()
+        found = backend.locate(backend.root_tree(commit), folder)
+        if not isinstance(found, Located) or found.path != folder or found.entry.mode != FOLDER:
+            return {}
+        return {path: entry.id for path, _, entry in backend.differences(None, found.entry.id) if entry}
 
     def is_set(self, name: str) -> bool:
         return self._settings_backend().is_set(name)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from moorline.base.errors import GitError
-from moorline.base.paths import folders_above
+from moorline.base.paths import folders_above, is_claim_file
 from moorline.git.backend import LINK, SUBMODULE, Index
 from moorline.git.disk import Disk
 from moorline.git.ignore import IgnoreRules
@@ -176,10 +176,10 @@ class WorkingTree:
         for path in self._submodule_paths:
             if submodule := self._submodule(path):
                 present.update(f"{path}/{inner}" for inner in submodule.paths())
-        return sorted(present | tracked)
+        return sorted(path for path in present | tracked if not is_claim_file(path))
 
     def uncommitted(self) -> set[str]:
-        found = {path for path, differs in self._status.items() if differs}
+        found = {path for path, differs in self._status.items() if differs and not is_claim_file(path)}
         if os.path.exists(f"{self._root}/.gitmodules"):
             for path in self._submodule_paths:
                 found.update(f"{path}/{inner}" for inner in self._uncommitted_in(path))

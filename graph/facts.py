@@ -1,11 +1,13 @@
 """What a fact is about, and how a record is dated."""
 
+import re
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 from hashlib import sha256
 
 from moorline.graph.model import Action, Batch, Edge, EdgeKind, Event, Fact, Record, Unknown, Verification
 
+_NAMESAKE_SUFFIX = re.compile(r"~[0-9a-f]{6}$")
 # The edges that change the state of their target, and the field of its entry that lists their origins.
 INCOMING = {
     EdgeKind.SUPERSEDES: "superseded_by",
@@ -25,6 +27,21 @@ def stamp(moment: datetime) -> str:
 def purge_marker(claim_id: str) -> str:
     """An id may be made from the claim's text, so a purge keeps only its digest."""
     return sha256(claim_id.encode()).hexdigest()
+
+
+def namesake_id(item_id: str, written_at: str) -> str:
+    """For an item whose id another had first."""
+    return f"{stem(item_id)}~{sha256(written_at.encode()).hexdigest()[:6]}"
+
+
+def stem(item_id: str) -> str:
+    """What the ids of namesakes have in common."""
+    return _NAMESAKE_SUFFIX.sub("", item_id)
+
+
+def type_name(fact: Fact) -> str:
+    """For an event, its action."""
+    return str(fact.action if isinstance(fact, Event) else fact.__struct_config__.tag)
 
 
 def is_event(fact: Fact, *actions: Action) -> bool:

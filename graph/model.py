@@ -281,6 +281,10 @@ class Entry(Stored, frozen=True):
         return self.item.id
 
     @property
+    def author(self) -> str | None:
+        return self.origins.get(self.at, (None, None))[0]
+
+    @property
     def is_live(self) -> bool:
         return self.state is State.LIVE
 

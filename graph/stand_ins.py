@@ -25,21 +25,40 @@ def step_of(fact: Fact) -> Step | None:
     return None
 
 
-def circles(steps: Iterable[Step]) -> list[list[Step]]:
-    stand_ins: dict[str, list[str]] = {}
-    for dropped, stand_in in sorted(steps):
-        stand_ins.setdefault(dropped, []).append(stand_in)
-    found = cycles(stand_ins, lambda claim_id: stand_ins.get(claim_id, []))
-    return [[Step(*pair) for pair in pairwise(cycle)] for cycle in found]
+def entangled(steps: Iterable[Step]) -> set[str]:
+    """The claims in a circle, and those that lead to one."""
+    stand_ins: dict[str, set[str]] = {}
+    dropped_for: dict[str, set[str]] = {}
+    for dropped, stand_in in steps:
+        stand_ins.setdefault(dropped, set()).add(stand_in)
+        dropped_for.setdefault(stand_in, set()).add(dropped)
+    ends = list(dropped_for.keys() - stand_ins.keys())
+    while ends:
+        end = ends.pop()
+        for dropped in dropped_for.get(end, ()):
+            stand_ins[dropped].remove(end)
+            if not stand_ins[dropped]:
+                ends.append(dropped)
+    return {dropped for dropped, left in stand_ins.items() if left}
 
 
 def steps_to_undo(records: Iterable[Record], revoked: Reach) -> set[Step]:
     """One of each circle: its last retirement, or if it has none, its last step."""
     steps = _steps_in_force(record for record in records if not revoked.covers(record.batch, record.at))
-    return {
-        max(circle, key=lambda step: (isinstance(steps[step].fact, Event), steps[step].at, step))
-        for circle in circles(steps)
-    }
+    tangle = entangled(steps)
+    left = {step for step in steps if step.stand_in in tangle}
+    undone: set[Step] = set()
+    while circle := _a_circle(left - undone):
+        undone.add(max(circle, key=lambda step: (isinstance(steps[step].fact, Event), steps[step].at, step)))
+    return undone
+
+
+def _a_circle(steps: set[Step]) -> list[Step]:
+    stand_ins: dict[str, list[str]] = {}
+    for dropped, stand_in in sorted(steps):
+        stand_ins.setdefault(dropped, []).append(stand_in)
+    cycle = next(cycles(stand_ins, lambda claim_id: stand_ins.get(claim_id, [])), [])
+    return [Step(*pair) for pair in pairwise(cycle)]
 
 
 def _steps_in_force(records: Iterable[Record]) -> dict[Step, Record]:

@@ -46,6 +46,16 @@ class Changed(Document, frozen=True):
     warnings: tuple[str, ...] = ()
 
 
+class Shared(Document, frozen=True):
+    folder: str
+    # How many are new.
+    files: int
+    # The live claims in the folder, and those that stay in this clone.
+    claims: int
+    private: int
+    warnings: tuple[str, ...]
+
+
 class Exported(Document, frozen=True):
     file: str
     records: int

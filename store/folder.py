@@ -36,6 +36,10 @@ class StoreFolder:
     snapshot = _Spared("snapshot")
     # Stands while the snapshot lacks a write, for file systems whose clocks are too coarse to tell two writes apart.
     unpublished = _Spared("unpublished")
+    # For each worktree, the index and the snapshot of its `.claims/`.
+    shared = _Derived("shared")
+    # An export of what `moorline share` moved out of the database, in case the new files are lost before a commit.
+    before_sharing = _Derived("before-sharing.jsonl")
     journal = _Spared("journal.sqlite")
     journal_log = _Spared("journal.sqlite-journal")
     damaged_journal = _Derived("journal.damaged")
@@ -48,6 +52,9 @@ class StoreFolder:
     hook_failure = _Derived("hook.failure")
     write_lock = _Spared("write.lock")
     catch_up_lock = _Spared("catch-up.lock")
+    # Stands once a query has been answered from `.claims/`.
+    queried = _Spared("queried")
+    embedding_lock = _Spared("embedding.lock")
     maintain_lock = _Spared("maintain.lock")
     ignore_rules = _Spared(".gitignore")
 

@@ -9,12 +9,13 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from moorline.base.errors import StoreError
 from moorline.base.files import write_atomically
 from moorline.base.locks import Busy, locked
-from moorline.graph.model import Entry, Record
+from moorline.graph.facts import Reach
+from moorline.graph.model import Action, Entry, Record
 from moorline.store.database.store import Store, load_engine
 from moorline.store.folder import StoreFolder
 from moorline.store.snapshot.reader import Snapshot, SnapshotDamaged
@@ -24,6 +25,14 @@ if TYPE_CHECKING:
 
     from moorline.store.database.records import Records
     from moorline.store.snapshot.vectors import Vectors
+
+
+class Stored(Protocol):
+    def reach(self, action: Action) -> Reach: ...
+
+
+# Refuses new records, given those stored, by raising.
+Admit = Callable[[Stored, Sequence[Record]], None]
 
 
 class Ledger:
@@ -94,7 +103,19 @@ class Ledger:
 
         load_engine()
         with self.lock(purpose):
-            yield self._synchronise() if self.store.exists() else Snapshot.empty(self.snapshot_folder)
+            yield self.in_step()
+
+    def in_step(self) -> Snapshot:
+        """The snapshot, for one who holds the lock."""
+        return self._synchronise() if self.store.exists() else Snapshot.empty(self.snapshot_folder)
+
+    def stays_here(self, entry: Entry) -> bool:
+        """Whether other clones will never have it."""
+        return entry.private
+
+    def written_id(self, entry: Entry) -> str:
+        """In a shared memory, an entry's id may have gained a suffix."""
+        return entry.id
 
     def records(self, *types: str) -> list[Record]:
         """Of these types, or all."""
@@ -108,9 +129,9 @@ class Ledger:
         snapshot: Snapshot,
         records: Sequence[Record],
         vectors: "Vectors | None" = None,
-        admit: Callable[["Records", Sequence[Record]], None] | None = None,
+        admit: Admit | None = None,
     ) -> Snapshot:
-        """Store all or none, and give the snapshot that follows this one. `admit` may refuse them by raising."""
+        """Store all or none, and give the snapshot that follows this one."""
         with self.store.writing() as stored:
             if admit:
                 admit(stored, records)
@@ -122,6 +143,15 @@ class Ledger:
             entries = stored.entries() if changed is None else changed
             revision = stored.revision
         return self._publish(None if changed is None else snapshot, entries, revision, vectors)
+
+    def erase(self, added: Sequence[Record], vectors: "Vectors | None" = None) -> Snapshot:
+        """Store records among which are purges, and leave no trace of those claims, here or in anything derived."""
+        from moorline.graph.purging import without_purged
+
+        stored = self.records()
+        kept = without_purged(stored, Reach(Action.PURGE, [*stored, *added]))
+        self.folder.clear_derived()
+        return self.replace([*kept, *added], vectors)
 
     def replace(self, records: Sequence[Record], vectors: "Vectors | None" = None) -> Snapshot:
         """Rewrite the store and the snapshot to hold these records and no trace of any other."""
@@ -218,3 +248,8 @@ def _is_plain_file(path: Path) -> bool:
 def revision_of(snapshot: Snapshot) -> str:
     """The revision of the store that it was made from."""
     return snapshot.stamp.partition("|")[0]
+
+
+def warnings_of(snapshot: Snapshot) -> list[str]:
+    """What was wrong with the files of a shared memory when it was made."""
+    return snapshot.stamp.split("\n")[1:]

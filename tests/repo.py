@@ -81,6 +81,17 @@ class Repo:
         self.git("clone", "-q", *options, self.root.as_uri(), root)
         return Repo(root.resolve())
 
+    def pull(self, other):
+        """Commit what each has, and merge theirs."""
+        self.commit()
+        other.commit()
+        self.git("pull", "-q", "--no-rebase", "--no-edit", other.root, "HEAD")
+
+    def claim_files(self):
+        return {
+            path.relative_to(self.root).as_posix(): path.read_text() for path in self.root.glob(".claims/**/*.json")
+        }
+
     @property
     def memory(self):
         self._memory = self._memory or moorline.open(self.root)

@@ -9,6 +9,7 @@ from moorline.base import limits
 from moorline.base.errors import InputError
 from moorline.base.settings import Settings
 from moorline.graph.model import Component, Flow, type_of
+from moorline.memory.embedding import put_off
 from moorline.memory.history.packet_drift import NO_DRIFT, drift_for_packet, settle_drift
 from moorline.memory.judge import Judge, resolve_for_reading
 from moorline.memory.read.citing import Place, citing, places_of
@@ -17,6 +18,7 @@ from moorline.results.claims import Result
 from moorline.results.packet import Packet, Ranked, Related
 from moorline.results.render.budget import fit
 from moorline.retrieval.embedders.embedder import Embedder
+from moorline.store.ledger import warnings_of
 from moorline.store.snapshot.reader import Snapshot
 
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 _BM25_ALONE = "Ranked by BM25 alone, without embeddings."
 _DOUBTFUL = "These claims are a weak match. The memory may hold no answer to this."
+_EMPTY_HERE = "The memory is empty here."
 _EMPTY = "The memory is empty. Add to it with `moorline claim add` or `moorline proposal apply`."
 
 
@@ -44,7 +47,9 @@ def context(
         workspace.reporter.warn(note)
     places = places_of(workspace, files) if files else []
     drift = settle_drift(workspace, settings, catch_up=at is None)
-    packet = workspace.read(lambda snapshot: _build(workspace, snapshot, settings, query, limit, places, commit))
+    packet = workspace.read(
+        lambda snapshot: _build(workspace, snapshot, settings, query, limit, places, commit), at=commit
+    )
     packet = replace(packet, notes=(*notes, *packet.notes))
     if budget is not None:
         packet = fit(packet, budget)
@@ -75,9 +80,9 @@ def _build(
     # This imports NumPy, which a server that has answered no query yet does without.
     from moorline.retrieval.ranking.rank import rank
 
-    if not snapshot.segments:
-        return Packet(str(workspace.root), commit, "none", (), (), (), (), NO_DRIFT, 0, (_EMPTY,))
-    embedder, without_embeddings = _embedder_for(workspace, settings, query)
+    if not any(snapshot.flags):
+        return Packet(str(workspace.root), commit, "none", (), (), (), (), NO_DRIFT, 0, _why_empty(workspace, snapshot))
+    embedder, without_embeddings = _embedder_for(workspace, snapshot, settings, query)
     snapshot = workspace.with_vectors(snapshot, embedder)
     judge = Judge(workspace, snapshot, settings, commit, budgeted=True)
     scope = judge.scope() if commit else None
@@ -99,14 +104,25 @@ def _build(
         flows=_related(ranking.flows, claims),
         drift=NO_DRIFT,
         omitted=0,
-        notes=tuple(notes),
+        notes=(*warnings_of(snapshot), *notes),
     )
 
 
-def _embedder_for(workspace: Workspace, settings: Settings, query: str) -> tuple[Embedder | None, list[str]]:
+def _why_empty(workspace: Workspace, snapshot: Snapshot) -> tuple[str, ...]:
+    from moorline.memory.elsewhere import notes_on_memory_elsewhere
+
+    elsewhere = notes_on_memory_elsewhere(workspace)
+    return (*warnings_of(snapshot), *([_EMPTY_HERE, *elsewhere] if elsewhere else [_EMPTY]))
+
+
+def _embedder_for(
+    workspace: Workspace, snapshot: Snapshot, settings: Settings, query: str
+) -> tuple[Embedder | None, list[str]]:
     """The embedder, and the notes for a packet that turns out to be ranked without it."""
     if not query.strip():
         return None, []
+    if put_off(workspace, snapshot, workspace.chosen_embedder(settings)):
+        return None, [f"{_BM25_ALONE} This clone has yet to compute them; a later query will use them."]
     warnings: list[str] = []
     embedder = workspace.embedder(settings, warnings)
     for warning in warnings:

@@ -16,7 +16,7 @@ from moorline.results.writes import Changed
 
 def list_batches(workspace: Workspace) -> Batches:
     """Oldest first."""
-    if not workspace.ledger.store.exists():
+    if not workspace.ledger.exists():
         return Batches(())
     with workspace.ledger.reading("batch list") as stored:
         heads, revoked, rows = stored.of_type("batch"), stored.reach(Action.REVOKE), stored.counts_by_batch()
@@ -47,7 +47,8 @@ def revoke(workspace: Workspace, batch_id: str) -> Changed:
     if any(is_event(record.fact, Action.REVOKE, Action.PURGE) for record in records):
         raise InputError(f'"{summary.id}" is a {summary.operation}, which cannot be undone. Write the claims anew.')
     with writing(workspace, "revoke") as write:
-        meant = _own_writes(records)
+        meant = _own_writes(records, workspace.shared_ledger.author())
+        write.private = all(record.private for record in meant)
         revoked = Reach(Action.REVOKE, write.records(Action.REVOKE))
         if all(revoked.covers(record.batch, record.at) for record in meant):
             return Changed(summary.id, None)
@@ -60,9 +61,9 @@ def revoke(workspace: Workspace, batch_id: str) -> Changed:
     return Changed(summary.id, batch, tuple(warnings))
 
 
-def _own_writes(records: list[Record]) -> list[Record]:
+def _own_writes(records: list[Record], author: str) -> list[Record]:
     """Two people may choose one name. All of a batch that only others wrote to."""
-    return [record for record in records if record.author is None] or records
+    return [record for record in records if record.author in (None, author or None)] or records
 
 
 def _first_written_in(records: list[Record], write: Write) -> dict[str, Entry]:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 
 def stored_records(workspace: Workspace) -> list[Record]:
-    if not workspace.ledger.store.exists():
+    if not workspace.ledger.exists():
         return []
     with workspace.ledger.reading("export") as records:
         return [record for record in records.all() if not record.private]
@@ -66,7 +66,7 @@ def import_(workspace: Workspace, file: "str | os.PathLike[str] | BinaryIO") -> 
     settings, fields = workspace.settings(), Fields(workspace.root)
     incoming = read_export(read_text(file, "export", limits.EXPORT_BYTES), fields)
     fields.raise_problems()
-    if not workspace.ledger.store.exists():
+    if not workspace.ledger.exists():
         # So that a refused import leaves no folder behind.
         merge(incoming, [], fields)
     fields.raise_problems()

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from moorline.graph.facts import Reach, affected_by, changed_by, is_event, subject_of
-from moorline.graph.model import Action, Entry, Event, Fact, Record
+from moorline.graph.facts import Reach, affected_by, changed_by, is_event, subject_of, type_name
+from moorline.graph.model import Action, Entry, Fact, Record
 from moorline.graph.replay import Positioned, replay
 
 if TYPE_CHECKING:
@@ -130,7 +130,7 @@ def _record(body: str, at: str, batch: str) -> Record:
 
 def _row(position: int, record: Record) -> str:
     fact = record.fact
-    name = fact.action if isinstance(fact, Event) else str(fact.__struct_config__.tag)
+    name = type_name(fact)
     body = msgspec.json.encode(fact).decode()
     extras = _Extras(record.carried, record.author, record.private, record.commit)
     if extras != _Extras():

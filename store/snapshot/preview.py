@@ -1,27 +1,38 @@
-"""Snapshots of what is only planned, so that similarity and ranking can be asked about it."""
+"""Snapshots of what is only planned, or is in a commit, so that similarity and ranking can be asked about it."""
 
 import os
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from moorline.graph.model import Entry
-from moorline.store.snapshot.reader import MANIFEST, Manifest, Snapshot
+from moorline.store.snapshot.publish import manifest_of
+from moorline.store.snapshot.reader import MANIFEST, Snapshot
 from moorline.store.snapshot.segment import Segment
 from moorline.store.snapshot.segment_writer import write_segment
 from moorline.store.snapshot.vectors import Vectors, text_of
 
 
 class Preview(Snapshot):
-    """These entries laid over a snapshot, or alone. Its manifest has no counts, and names no file."""
+    """These entries laid over a snapshot, or alone. Its manifest names no file."""
 
-    def __init__(self, folder: Path, entries: Sequence[Entry], vectors: Vectors, under: Snapshot | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        entries: Sequence[Entry],
+        vectors: Vectors,
+        under: Snapshot | None = None,
+        *,
+        removed: Collection[str] = (),
+        stamp: str = "",
+    ) -> None:
         segments = list(under.segments) if under else []
-        if entries:
-            hides = [row for entry in entries for row in under.rows_of(entry.id)] if under else []
+        if entries or removed:
+            hidden = (*removed, *(entry.id for entry in entries))
+            hides = [row for name in hidden for row in under.rows_of(name)] if under else []
             segments.append(_nameless_segment(folder, entries, vectors, hides))
-        super().__init__(folder, Manifest(model_id=vectors.model_id), segments)
+        super().__init__(folder, manifest_of(segments, stamp, vectors.model_id), segments)
 
 
 def borrowed(snapshot: Snapshot, entries: Iterable[Entry]) -> Vectors:

@@ -1,7 +1,7 @@
 """Writing snapshots. All but `embed_entries` need the writer's lock."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,11 +14,21 @@ from moorline.base.files import write_atomically
 from moorline.base.report import SILENT, Reporter
 from moorline.graph.model import Entry
 from moorline.store.snapshot.reader import MANIFEST, Manifest, Snapshot, flags_of
-from moorline.store.snapshot.segment import CLAIM, EMBEDDED, LIVE, SOURCE, SUFFIX, Segment, SnapshotDamaged, seal
+from moorline.store.snapshot.segment import (
+    CLAIM,
+    EMBEDDED,
+    LIVE,
+    SOURCE,
+    SUFFIX,
+    Listing,
+    Segment,
+    SnapshotDamaged,
+    seal,
+)
 from moorline.store.snapshot.segment_writer import write_segment
 from moorline.store.snapshot.vectors import Embedder, Vectors, text_of
 
-__all__ = ["Vectors", "embed_entries", "fill_vectors", "publish", "rebuild", "salvaged"]
+__all__ = ["Vectors", "embed_entries", "fill_vectors", "manifest_of", "publish", "rebuild", "salvaged"]
 
 # A segment is merged into the new one unless it is this many times larger, which leaves at most eight at 100,000.
 GROWTH = 4
@@ -44,16 +54,17 @@ def publish(
     vectors: Vectors | None = None,
     embedder: Embedder | None = None,
     reporter: Reporter = SILENT,
+    removed: Collection[str] = (),
 ) -> Snapshot:
     """Add entries, replacing those with the same ids. Only an `embedder` changes the model of a snapshot."""
     if previous is None:
         return rebuild(folder, entries, stamp=stamp, embedder=embedder, vectors=vectors, reporter=reporter)
     new = list({entry.id: entry for entry in entries}.values())
     kept, size = len(previous.segments), len(new)
-    while new and kept and previous.segments[kept - 1].rows < max(SMALLEST_SEGMENT, GROWTH * size):
+    while (new or removed) and kept and previous.segments[kept - 1].rows < max(SMALLEST_SEGMENT, GROWTH * size):
         kept -= 1
         size += previous.segments[kept].rows
-    return _extend(folder, previous, kept, new, stamp, vectors, embedder, reporter)
+    return _extend(folder, previous, kept, new, stamp, vectors, embedder, reporter, removed)
 
 
 def rebuild(
@@ -105,13 +116,14 @@ def _extend(
     vectors: Vectors | None,
     embedder: Embedder | None,
     reporter: Reporter,
+    removed: Collection[str] = (),
 ) -> Snapshot:
     """Keep the first segments as they are, and write the rest with the new entries as one."""
     model_id = embedder.model_id if embedder else previous.model_id or (vectors.model_id if vectors else None)
     if previous.model_id not in (None, model_id):
         kept = 0
     boundary = previous.bases[kept]
-    hides = {row for entry in new for row in previous.rows_of(entry.id)}
+    hides = {row for name in (*removed, *(entry.id for entry in new)) for row in previous.rows_of(name)}
     hides |= _hidden_by_merged(previous, kept)
     carried = [row for row in range(boundary, previous.bases[-1]) if previous.flags[row] and row not in hides]
     entries = previous.at(carried) + new
@@ -143,7 +155,7 @@ def _commit(
     previous: Snapshot | None,
     kept: int,
     entries: list[Entry],
-    hides: Iterable[int],
+    hides: Collection[int],
     stamp: str,
     pool: Vectors,
 ) -> Snapshot:
@@ -152,12 +164,10 @@ def _commit(
     path = folder / f"{os.urandom(8).hex()}{SUFFIX}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        if entries:
+        if entries or hides:
             listings.append(write_segment(path, entries, pool, hides))
             segments.append(Segment(path))
-        flags = flags_of(segments)
-        live_claims = int(np.count_nonzero(np.frombuffer(flags, np.uint8) & (CLAIM | LIVE) == CLAIM | LIVE))
-        manifest = Manifest(stamp, pool.model_id, tuple(listings), live_claims, int(_lacks_vector(flags).sum()))
+        manifest = manifest_of(segments, stamp, pool.model_id, listings)
         sealed = seal(msgspec.msgpack.encode(manifest))
         write_atomically(folder / MANIFEST, sealed)
     except OSError as error:
@@ -167,6 +177,14 @@ def _commit(
     snapshot = Snapshot(folder, manifest, segments, sealed)
     _sweep(snapshot)
     return snapshot
+
+
+def manifest_of(
+    segments: Sequence[Segment], stamp: str, model_id: str | None, listings: Sequence[Listing] = ()
+) -> Manifest:
+    flags = flags_of(segments)
+    live_claims = int(np.count_nonzero(np.frombuffer(flags, np.uint8) & (CLAIM | LIVE) == CLAIM | LIVE))
+    return Manifest(stamp, model_id, tuple(listings), live_claims, int(_lacks_vector(flags).sum()))
 
 
 def _sweep(snapshot: Snapshot) -> None:

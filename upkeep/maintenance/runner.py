@@ -46,7 +46,7 @@ STAGES = (*_BEFORE, *PLANNERS, *_AFTER)
 def maintain(workspace: Workspace, *, dry_run: bool = False, stage: str | None = None) -> Report:
     if stage is not None and stage not in STAGES:
         raise InputError(f'no stage "{one_line(stage)}": use one of {", ".join(STAGES)}.{did_you_mean(stage, STAGES)}')
-    if not workspace.ledger.store.exists():
+    if not workspace.ledger.exists():
         return Report((), dry_run)
     # A store that cannot be read or written is no stage's failure, but the whole pass's.
     with workspace.ledger.reading("maintain") as records:

@@ -10,6 +10,7 @@ from moorline.graph.facts import changed_by, now, other_of, subject_of
 from moorline.graph.model import Action, Claim, Entry, Fact, Record
 from moorline.graph.replay import replay
 from moorline.store.ledger import Ledger
+from moorline.store.shared.ledger import SharedLedger
 from moorline.store.snapshot.reader import Snapshot, SnapshotDamaged
 
 
@@ -32,7 +33,7 @@ class Change(NamedTuple):
 class View:
     """Comes from the records and not from the snapshot, which may be damaged and which a dry run may not repair."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger | SharedLedger) -> None:
         self._published: Snapshot | str
         with ledger.reading("maintain") as stored:
             stored.verify()
