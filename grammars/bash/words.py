@@ -12,6 +12,7 @@ _SIMPLE = re.compile(rb"\$\{([A-Za-z_]\w*|[\d@*#?$!-])\}")
 _ESCAPE = re.compile(rb'\\[\\$`"\n]')
 _CODE = ("expansion", "simple_expansion", "command_substitution", "arithmetic_expansion")
 _QUOTED = ("string", "raw_string")
+_ONE_WORD = ("concatenation", "variable_assignment")
 _PUNCTUATION = ("(", ")", ";", "do_group", "comment", "file_redirect", "herestring_redirect")
 
 
@@ -34,27 +35,32 @@ def sequence(node: Node, form: Form) -> None:
         # Only arithmetic allows the space.
         form.branch(node)
         return
-    is_one_word = kind in ("concatenation", "variable_assignment")
     form.open(kind)
     at, before = node.start_byte, None
     for child in node.children:
         between = form.source[at : child.start_byte].replace(b"\\\n", b"")
-        if (
-            between.strip()
-            or (between and is_one_word)
-            or (b"\n" in between and kind not in ("array", "for_statement"))
-        ):
-            form.token(between)
-        elif not between and not is_one_word and before is not None and _are_words(before, child):
+        if between:
+            _write_space(between, kind, form)
+        elif kind not in _ONE_WORD and before is not None and _are_words(before, child):
             form.token(b"\xffjoined")
-        if child.type in _QUOTED and kind in ("command", "variable_assignment", "array") and _is_inert(child, form):
-            form.token(form.text(child)[1:-1])
-        elif child.type != ";":
-            form.node(child)
+        _write_word(child, kind, form)
         at, before = child.end_byte, child
     if at < node.end_byte:
         form.token(form.source[at : node.end_byte])
     form.close()
+
+
+def _write_space(between: bytes, kind: str, form: Form) -> None:
+    ends_command = b"\n" in between and kind not in ("array", "for_statement")
+    if between.strip() or kind in _ONE_WORD or ends_command:
+        form.token(between)
+
+
+def _write_word(word: Node, kind: str, form: Form) -> None:
+    if word.type in _QUOTED and kind in ("command", "variable_assignment", "array") and _is_inert(word, form):
+        form.token(form.text(word)[1:-1])
+    elif word.type != ";":
+        form.node(word)
 
 
 def test(node: Node, form: Form) -> None:

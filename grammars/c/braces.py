@@ -56,6 +56,11 @@ def _end(tokens: Tokens, at: int, depth: int) -> int | None:
         if texts[end] != b"else":
             return None if texts[end][:1] == b"#" else end
         at = end + 1
+    return _uncontrolled_end(tokens, at)
+
+
+def _uncontrolled_end(tokens: Tokens, at: int) -> int | None:
+    texts = tokens.texts
     if texts[at] == b"{":
         return tokens.after(at) if at in tokens.closers else None
     # A macro may stand for several statements, and then the braces matter.

@@ -14,23 +14,36 @@ _QUOTES = frozenset(b"\"'")
 
 def plain(texts: list[bytes]) -> list[bytes]:
     """The tokens with literals respelled. Adjacent strings are joined in the first, leaving the others empty."""
-    result = texts.copy()
-    runs: dict[int, list[re.Match[bytes]]] = {}
-    first = following = -1
-    for at, text in enumerate(texts):
-        if not text:
-            continue
-        if text[0] in _NUMBER_STARTS:
-            if not text.isdigit() and text.strip(b".") and _NUMBER.fullmatch(text):
-                result[at] = literals.number(text.replace(b"'", b""))
-        elif text[-1] in _QUOTES and (found := _QUOTED.fullmatch(text)):
-            if at != following or found[2] != b'"' or found[1] not in (b"", runs[first][0][1]):
-                first = at
-            runs.setdefault(first, []).append(found)
-            result[at], following = b"", at + 1 if found[2] == b'"' else -1
-    for at, run in runs.items():
-        result[at] = run[0][1] + run[0][2] + b"".join(_ESCAPE.sub(_value, each[3]) for each in run) + run[0][2]
+    result = [_number(text) if text and text[0] in _NUMBER_STARTS else text for text in texts]
+    for at, run in _quoted_runs(texts).items():
+        prefix, quote, _ = run[0].groups()
+        value = b"".join(_ESCAPE.sub(_value, literal[3]) for literal in run)
+        result[at : at + len(run)] = [prefix + quote + value + quote] + [b""] * (len(run) - 1)
     return result
+
+
+def _number(text: bytes) -> bytes:
+    if text.isdigit() or not text.strip(b".") or not _NUMBER.fullmatch(text):
+        return text
+    return literals.number(text.replace(b"'", b""))
+
+
+def _quoted_runs(texts: list[bytes]) -> dict[int, list[re.Match[bytes]]]:
+    """By where it starts, each character literal and each run of strings that the compiler joins."""
+    runs: dict[int, list[re.Match[bytes]]] = {}
+    run: list[re.Match[bytes]] = []
+    following = -1
+    for at, text in enumerate(texts):
+        if text and text[-1] in _QUOTES and (literal := _QUOTED.fullmatch(text)):
+            if at != following or not _continues(run[0], literal):
+                run = runs[at] = []
+            run.append(literal)
+            following = at + 1
+    return runs
+
+
+def _continues(first: re.Match[bytes], literal: re.Match[bytes]) -> bool:
+    return first[2] == literal[2] == b'"' and literal[1] in (b"", first[1])
 
 
 def _value(found: re.Match[bytes]) -> bytes:

@@ -107,16 +107,24 @@ def _pull_from_left(texts: list[bytes], at: int) -> int | None:
     text = texts[at]
     if text in _STARTS:
         return 0
-    if texts[at - 1] == b"operator" or text in (b">", b"++", b"--"):
+    if text == b">":
         # After `>` they may hold the arguments of a template function.
-        if text != b">" or not _is_comparison(texts, at):
+        if not _is_comparison(texts, at):
             return None
         return _SHIFT if texts[at - 1] == b">" else _BINARY[b">"]
-    if text in _PREFIXES and not _ends_operand(texts[at - 1]):
-        return None if text in POINTERS and texts[at - 1] in _NO_OPERANDS - _STARTS else _UNARY - 1
-    if text in _PREFIXES and texts[at - 1] == b")":
-        # `(T) -(a * b)` and `(x) - (a * b)` cannot be told apart, unless the brackets are a call's.
-        return _BINARY.get(text) if _closes_expression(texts, at - 1) else _UNARY - 1
+    if texts[at - 1] == b"operator" or text in (b"++", b"--"):
+        return None
+    return _pull_of_sign(texts, at) if text in _PREFIXES else _BINARY.get(text)
+
+
+def _pull_of_sign(texts: list[bytes], at: int) -> int | None:
+    """For an operator that may be unary or binary, or may declare a pointer."""
+    text, before = texts[at], texts[at - 1]
+    if not _ends_operand(before):
+        return None if text in POINTERS and before in _NO_OPERANDS - _STARTS else _UNARY - 1
+    # `(T) -(a * b)` and `(x) - (a * b)` cannot be told apart, unless the brackets are a call's.
+    if before == b")" and not _closes_expression(texts, at - 1):
+        return _UNARY - 1
     return _BINARY.get(text)
 
 

@@ -62,6 +62,11 @@ def _scan(source: bytes) -> tuple[list[bytes], list[int]]:
     return texts, list(accumulate(strides))
 
 
+def _nesting(texts: list[bytes]) -> list[tuple[int, bytes]]:
+    """The brackets and directives, with their positions."""
+    return [(at, text) for at, text in enumerate(texts) if text and text[0] in _NESTING]
+
+
 class _Conditional:
     def __init__(self, before: list[int], disabled_from: int | None) -> None:
         self.before, self.disabled_from = before, disabled_from
@@ -91,30 +96,32 @@ class Tokens:
         return self.starts[at] + len(self.texts[at])
 
     def _pair(self) -> None:
-        texts = self.texts
         stack: list[int] = []
         conditionals: list[_Conditional] = []
         twins: list[tuple[int, int]] = []
         disabled = False
-        for at in [at for at, text in enumerate(texts) if text and text[0] in _NESTING]:
-            text = texts[at]
+        for at, text in _nesting(self.texts):
             if text in _OPENERS:
                 stack.append(at)
             elif text in _OPENER_OF:
-                if stack and texts[stack[-1]] == _OPENER_OF[text]:
-                    if not disabled or stack[-1] > self.directives[-1]:
-                        self.closers[stack[-1]] = at
-                    stack.pop()
-                elif not disabled:
-                    self.damaged = True
+                self._close(at, stack, disabled)
             else:
                 self.directives.append(at)
                 stack = self._branch(at, stack, conditionals, twins)
-                disabled = any(each.disabled_from is not None for each in conditionals)
+                disabled = any(conditional.disabled_from is not None for conditional in conditionals)
         for opener, twin in reversed(twins):
             if twin in self.closers:
                 self.closers[opener] = self.closers[twin]
         self.damaged |= bool(stack or conditionals)
+
+    def _close(self, at: int, stack: list[int], disabled: bool) -> None:
+        if not stack or self.texts[stack[-1]] != _OPENER_OF[self.texts[at]]:
+            self.damaged |= not disabled
+            return
+        opener = stack.pop()
+        # A bracket within `#if 0` closes only one that opened there.
+        if not disabled or opener > self.directives[-1]:
+            self.closers[opener] = at
 
     def _branch(
         self, at: int, stack: list[int], conditionals: list[_Conditional], twins: list[tuple[int, int]]

@@ -60,15 +60,20 @@ def _item(part: Part, form: Form) -> Item:
 
 def _neighbour(node: Node, form: Form, *, forward: bool) -> Item | None:
     """The operator beside a group, however deep the grammar has put either."""
-    while True:
-        beside = node.next_sibling if forward else node.prev_sibling
-        while beside is not None and beside.is_extra and not beside.is_error:
-            beside = beside.next_sibling if forward else beside.prev_sibling
-        parent = node.parent
-        is_within = parent is not None and (parent.type in FLAT or parent.is_error)
-        if beside is not None:
-            item = _item(beside, form)
-            return item if is_within or (forward and item.place is Place.SUFFIX) else None
-        if parent is None or not is_within:
+    while (beside := _sibling(node, forward=forward)) is None:
+        if node.parent is None or not _is_in_operation(node):
             return None
-        node = parent
+        node = node.parent
+    item = _item(beside, form)
+    return item if _is_in_operation(node) or (forward and item.place is Place.SUFFIX) else None
+
+
+def _sibling(node: Node, *, forward: bool) -> Node | None:
+    beside = node.next_sibling if forward else node.prev_sibling
+    while beside is not None and beside.is_extra and not beside.is_error:
+        beside = beside.next_sibling if forward else beside.prev_sibling
+    return beside
+
+
+def _is_in_operation(node: Node) -> bool:
+    return node.parent is not None and (node.parent.type in FLAT or node.parent.is_error)

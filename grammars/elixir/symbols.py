@@ -1,7 +1,7 @@
 """Elixir's definitions, and the attributes that belong to them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
@@ -19,17 +19,24 @@ _MODULES = (b"defmodule", b"defprotocol", b"defimpl")
 def outline(found: list[Definition], root: Node, source: bytes) -> Iterator[Definition]:
     calls = [named for call in found if call.node.type == "call" for named in _called(call)]
     functions = [call for call in calls if call.role is Role.SYMBOL]
+    fields = [call for call in calls if call.role is Role.VALUE]
     yield from functions
+    yield from _beside(functions, fields, _attributes(found, source))
+
+
+def _beside(
+    functions: list[Definition], fields: list[Definition], attributes: Iterable[tuple[bytes, Definition]]
+) -> Iterator[Definition]:
+    """A `@spec` is part of its function. Anything else with a function's name gets an `@` before it."""
     taken = {(function.node.parent, function.name) for function in functions}
-    others = [call for call in calls if call.role is Role.VALUE]
-    for attribute, definition in _attributes(found, source):
+    others = list(fields)
+    for attribute, definition in attributes:
         if attribute != b"spec":
             others.append(definition)
         elif (definition.node.parent, definition.name) in taken:
             yield definition
     for definition in others:
         module = (definition.shared or definition.node).parent
-        # A function has first claim to a name.
         is_taken = (module, definition.name) in taken
         yield definition._replace(name=("@" + definition.name[0],)) if is_taken else definition
 

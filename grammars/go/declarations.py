@@ -46,20 +46,25 @@ def context(definition: Definition, form: Form) -> None:
     spec = definition.node
     if definition.role is not Role.VALUE or spec.type == "field_declaration":
         return
-    names = [_text(name) for name in _names(spec)]
-    column = names.index(definition.name[-1])
     group = spec.parent if spec.type == "const_spec" else None
     position, model = _constants(group).get(spec.id, (0, spec)) if group else (0, spec)
-    values = _values(model)
-    if len(values) == len(names):
-        values = values[column : column + 1]
-    elif values:
-        form.token(b"result %d of %d" % (column, len(names)))
+    values = _own_values(definition, _values(model), form)
     if model != spec:
         for node in (*model.children_by_field_name("type"), *values):
             form.node(node)
     if group and any(_IOTA.search(form.text(value)) and _has_iota(value) for value in values):
         form.token(b"iota %d" % position)
+
+
+def _own_values(definition: Definition, values: list[Node], form: Form) -> list[Node]:
+    """Where one call gives several names their values, this writes which result is the definition's."""
+    names = [_text(name) for name in _names(definition.node)]
+    column = names.index(definition.name[-1])
+    if len(values) == len(names):
+        return [values[column]]
+    if values:
+        form.token(b"result %d of %d" % (column, len(names)))
+    return values
 
 
 @lru_cache(maxsize=1)

@@ -23,19 +23,25 @@ def outline(found: list[Definition], root: Node, source: bytes) -> Iterator[Defi
 
 
 def extent(definition: Definition, found: Extent, source: bytes) -> Extent:
-    """`local a, b = 1, 2` gives each name its own value; `local a, b = f()` gives each a place in the results."""
-    if definition.shared is None:
+    statement = definition.shared
+    if statement is None:
         return found
-    parent = definition.shared.parent
-    parts = [parent if parent is not None and parent.type == "variable_declaration" else definition.shared]
-    names, values = _sides(definition.shared)
-    if len(names) == 1 or (values and len(values) != len(names)):
-        return Extent(parts)
-    at = names.index(definition.node)
-    attribute = definition.node.next_named_sibling
-    own = [definition.node, *values[at : at + 1], *([attribute] if attribute and attribute.type == "attribute" else [])]
-    lists = [child for child in definition.shared.children if child.type in ("variable_list", "expression_list")]
-    return Extent(parts, [child for each in lists for child in each.children if child not in own])
+    parent = statement.parent
+    whole = parent if parent is not None and parent.type == "variable_declaration" else statement
+    return Extent([whole], _others(definition.node, statement))
+
+
+def _others(name: Node, statement: Node) -> list[Node]:
+    """`local a, b = 1, 2` gives each name its own value; `local a, b = f()` gives each a place in the results."""
+    names, values = _sides(statement)
+    if len(names) == 1 or len(values) not in (0, len(names)):
+        return []
+    at = names.index(name)
+    own = [name, *values[at : at + 1]]
+    if (after := name.next_named_sibling) and after.type == "attribute":
+        own.append(after)
+    lists = [child for child in statement.children if child.type in ("variable_list", "expression_list")]
+    return [child for listed in lists for child in listed.children if child not in own]
 
 
 def _sides(statement: Node) -> tuple[list[Node], list[Node]]:

@@ -18,17 +18,26 @@ def context(definition: Definition, form: Form) -> None:
     if definition.role is not Role.VALUE or not node.start_point[1]:
         return
     while (parent := node.parent) and parent.type not in _OWNERS:
-        if parent.type == "if_statement":
-            _write_conditions(parent, node, form)
-        elif parent.type == "case_clause":
-            form.open(parent.type)
-            write_tuple([child for child in parent.children if child.type in ("case_pattern", ",")], form)
-            _write_field(parent, "guard", form)
-            form.close()
-        elif parent.type == "match_statement":
-            _write_field(parent, "subject", form)
+        _write_choice(parent, node, form)
         node = parent
-    if parent and _is_auto(definition.node) and (implied := _positions(parent).get(definition.node.id)):
+    if parent and _is_auto(definition.node):
+        _write_position(definition.node, parent, form)
+
+
+def _write_choice(statement: Node, branch: Node, form: Form) -> None:
+    if statement.type == "if_statement":
+        _write_conditions(statement, branch, form)
+    elif statement.type == "case_clause":
+        form.open(statement.type)
+        write_tuple([child for child in statement.children if child.type in ("case_pattern", ",")], form)
+        _write_field(statement, "guard", form)
+        form.close()
+    elif statement.type == "match_statement":
+        _write_field(statement, "subject", form)
+
+
+def _write_position(member: Node, enum: Node, form: Form) -> None:
+    if implied := _positions(enum).get(member.id):
         base, steps = implied
         if base:
             form.node(base)

@@ -1,6 +1,7 @@
 """A heredoc's body follows the line that opens it, often outside the definition. It is written where it is opened."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from tree_sitter import Node
@@ -57,14 +58,25 @@ def _bodies(root: Node, source: bytes) -> tuple[dict[int, Node], set[int]]:
     taken: set[int] = set()
     for opening in _OPENING.finditer(source):
         node = root.descendant_for_byte_range(*opening.span())
-        at = source.find(b"\n", opening.end()) if node is not None and node.type == "heredoc_beginning" else -1
-        while at >= 0:
-            found = root.descendant_for_byte_range(at, at + 1)
-            found = found.parent if found is not None and found.type == "heredoc_content" else found
-            is_body = found is not None and found.type == "heredoc_body" and found.start_byte >= opening.end()
-            if found is not None and is_body and found.start_byte not in taken:
-                bodies[opening.start()] = found
-                taken.add(found.start_byte)
+        if node is None or node.type != "heredoc_beginning":
+            continue
+        # Several that open on one line have their bodies in turn.
+        for body in _bodies_from(opening.end(), root, source):
+            if body.start_byte not in taken:
+                bodies[opening.start()] = body
+                taken.add(body.start_byte)
                 break
-            at = source.find(b"\n", max(found.end_byte, at + 1) if found is not None and is_body else at + 1)
     return bodies, taken
+
+
+def _bodies_from(start: int, root: Node, source: bytes) -> Iterator[Node]:
+    at = source.find(b"\n", start)
+    while at >= 0:
+        node = root.descendant_for_byte_range(at, at + 1)
+        if node is not None and node.type == "heredoc_content":
+            node = node.parent
+        at += 1
+        if node is not None and node.type == "heredoc_body" and node.start_byte >= start:
+            yield node
+            at = max(node.end_byte, at)
+        at = source.find(b"\n", at)

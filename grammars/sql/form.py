@@ -35,21 +35,30 @@ def gap(text: bytes) -> bytes:
 
 
 def _spelled(tokens: list[Token]) -> list[bytes]:
-    keys = [token.key for token in tokens]
-    language = keys[keys.index(b"language") + 1].strip(b"'") if b"language" in keys[:-1] else None
-    has_code = language in _CODE_LANGUAGES or (language is None and keys[:1] == [b"do"])
+    has_code = _has_sql_body([token.key for token in tokens])
     spelled, before, end = [], b"", -1
     for token in without_redundant(tokens):
         if token.kind == "dollar" and has_code and before in (b"as", b"do"):
             spelled += _body(token.text)
         else:
             spelled.append(_spelling(token, before))
-        # `_utf8'a'` and `@"a"` are one thing, and two when apart.
-        is_prefixed = token.kind == "string" and before[-1:].isalnum() and before not in _keywords()
-        if token.start == end and (is_prefixed or (before in (b"$", b"@", b"&") and token.key not in b",)")):
+        if token.start == end and _is_prefix(before, token):
             spelled.append(b"\xffjoined")
         before, end = token.key, token.end
     return spelled
+
+
+def _has_sql_body(keys: list[bytes]) -> bool:
+    if b"language" in keys[:-1]:
+        return keys[keys.index(b"language") + 1].strip(b"'") in _CODE_LANGUAGES
+    return keys[:1] == [b"do"]
+
+
+def _is_prefix(before: bytes, token: Token) -> bool:
+    """`_utf8'a'` and `@"a"` are one thing, and two when apart."""
+    if before in (b"$", b"@", b"&"):
+        return token.key not in b",)"
+    return token.kind == "string" and before[-1:].isalnum() and before not in _keywords()
 
 
 def _body(text: bytes) -> list[bytes]:

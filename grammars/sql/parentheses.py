@@ -60,16 +60,26 @@ def _is_operator(token: Token) -> bool:
 
 
 def _is_redundant(kept: list[Token], first: int, after: bytes, inner: int, in_between: bool) -> bool:
-    before = kept[first - 1].key
-    if before == b"in" or first == len(kept) - 1 or (before == b"on" and kept[first - 2].key == b"distinct"):
+    earlier, before = kept[first - 2], kept[first - 1].key
+    is_list = before == b"in" or first == len(kept) - 1 or (earlier.key, before) == (b"distinct", b"on")
+    left, right = _pull_from_left(earlier, before, in_between), _pull_from_right(after)
+    if is_list or inner <= left or right == _ATOM:
         return False
-    left = 0 if before in _STARTS else _BINDING.get(before, _ATOM)
-    right = 0 if after in _ENDS else _BINDING.get(after, _ATOM)
-    # The AND of a BETWEEN binds as a comparison does, and so does NOT in IS NOT and NOT LIKE.
-    if (before == b"and" and in_between) or (before == b"not" and kept[first - 2].key == b"is"):
-        left = _COMPARISON
-    if before in (b"+", b"-") and (kept[first - 2].key in _STARTS or _is_operator(kept[first - 2])):
-        left = _SIGN
+    # Operators group to the left, but comparisons do not chain.
+    return inner > right or (inner == right and inner != _COMPARISON)
+
+
+def _pull_from_left(earlier: Token, before: bytes, in_between: bool) -> int:
+    # The AND of a BETWEEN binds as a comparison does, and so does the NOT of IS NOT.
+    if (before == b"and" and in_between) or (earlier.key, before) == (b"is", b"not"):
+        return _COMPARISON
+    if before in (b"+", b"-") and (earlier.key in _STARTS or _is_operator(earlier)):
+        return _SIGN
+    return 0 if before in _STARTS else _BINDING.get(before, _ATOM)
+
+
+def _pull_from_right(after: bytes) -> int:
+    # After an operand, NOT starts NOT LIKE or NOT IN.
     if after == b"not":
-        right = _COMPARISON
-    return inner > left and right < _ATOM and (inner > right or (inner == right and inner != _COMPARISON))
+        return _COMPARISON
+    return 0 if after in _ENDS else _BINDING.get(after, _ATOM)

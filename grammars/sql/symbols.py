@@ -78,14 +78,26 @@ def _members(tokens: list[Token], at: int, path: _Path) -> Iterator[Piece]:
     if at == len(tokens) or tokens[at].key != b"(":
         return
     for item in _items(tokens[at + 1 :]):
-        is_index = item[0].key in (b"key", b"index") and len(item) > 3 and item[3].kind != "number"
-        is_named = item[0].key == b"constraint" or (is_index and item[2].key == b"(")
-        name = item[1] if is_named and len(item) > 1 else item[0]
-        has_name = name.kind in ("word", "name", "string") and name.key not in _UNNAMED and name.key != b"select"
-        has_name &= [token.key for token in item[:2]] != [b"period", b"for"]
+        name = _member_name(item)
         # The last byte of a statement is its own bracket.
-        if has_name and item[-1].end < tokens[-1].end:
+        if name and item[-1].end < tokens[-1].end:
             yield Piece(item[0].start, item[-1].end, ((*path, _bare(name)),))
+
+
+def _member_name(item: list[Token]) -> Token | None:
+    """That of a column, an enum's value, or a named constraint or index."""
+    keys = [token.key for token in item[:2]]
+    if keys == [b"period", b"for"]:
+        return None
+    follows_keyword = len(item) > 1 and (keys[0] == b"constraint" or _is_named_index(item))
+    name = item[1] if follows_keyword else item[0]
+    is_name = name.kind in ("word", "name", "string") and name.key not in _UNNAMED and name.key != b"select"
+    return name if is_name else None
+
+
+def _is_named_index(item: list[Token]) -> bool:
+    """`KEY by_name (name)`, unlike the column `key varchar(20)`."""
+    return item[0].key in (b"key", b"index") and len(item) > 3 and item[2].key == b"(" and item[3].kind != "number"
 
 
 def _items(tokens: list[Token]) -> Iterator[list[Token]]:
@@ -119,16 +131,21 @@ def _altered(tokens: list[Token], path: _Path, known: _Known) -> Iterator[_Path]
     tables = _namesakes(path, known)
     yield from (table for table, _ in tables)
     for table, members in tables or [(path, known.setdefault(_ELSEWHERE, {}).setdefault(path, {}))]:
-        for action, *rest in _items(tokens):
-            name = next((token for token in rest if token.key not in _BEFORE_MEMBER), None)
-            if action.key not in _ACTIONS or name is None or name.kind not in ("word", "name") or name.key in _UNNAMED:
-                continue
-            if action.key == b"rename" and name.key in (b"to", b"as"):
+        for action, name in _actions(tokens):
+            if action == b"rename" and name.key in (b"to", b"as"):
                 yield from members.values()
-            elif action.key == b"add":
+            elif action == b"add":
                 yield members.setdefault(_bare(name).lower(), (*table, _bare(name)))
             elif member := members.get(_bare(name).lower()):
                 yield member
+
+
+def _actions(tokens: list[Token]) -> Iterator[tuple[bytes, Token]]:
+    """Each verb of an ALTER, with the name that follows it."""
+    for action, *rest in _items(tokens):
+        name = next((token for token in rest if token.key not in _BEFORE_MEMBER), None)
+        if action.key in _ACTIONS and name and name.kind in ("word", "name") and name.key not in _UNNAMED:
+            yield action.key, name
 
 
 def _namesakes(path: _Path, known: _Known) -> list[tuple[_Path, dict[str, _Path]]]:

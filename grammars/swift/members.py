@@ -34,30 +34,41 @@ def extent(definition: Definition, found: Extent, source: bytes) -> Extent:
         found = hanging.extent(definition, found, source)
     if definition.shared is None:
         return found
-    others = [node for each in _bindings(definition.shared) if each[0] != definition.node for node in each]
-    own = next(each for each in _bindings(definition.shared) if each[0] == definition.node)
-    # In `var a, b: Int` the type is both's.
-    kept = ("type_annotation",) if len(own) == 1 else ()
-    separators = [child for child in definition.shared.children if child.type in (",", ";")]
-    return Extent(found.parts, [node for node in others if node.type not in kept] + separators)
+    return Extent(found.parts, _other_bindings(definition.node, definition.shared))
+
+
+def _other_bindings(name: Node, declaration: Node) -> list[Node]:
+    bindings = _bindings(declaration)
+    others = [node for binding in bindings if binding[0] != name for node in binding]
+    if [name] in bindings:
+        # In `var a, b: Int` the type is both's.
+        others = [node for node in others if node.type != "type_annotation"]
+    return others + [child for child in declaration.children if child.type in (",", ";")]
 
 
 def context(definition: Definition, form: Form) -> None:
     node = definition.shared or definition.node
     settings.conditions(node, form)
     body = node.parent
-    owner = body.parent if body and body.type in _BODIES else None
-    if body is None or owner is None:
+    if body is None or body.type not in _BODIES or body.parent is None:
         return
-    if any(child.type == "extension" for child in owner.children):
-        for child in owner.children:
-            is_specialised = child.type == "user_type" and b"<" in form.text(child)
-            if is_specialised or child.type in ("modifiers", "type_constraints"):
-                form.node(child)
-    elif node.type == "enum_entry":
-        inherited = next((child for child in owner.children if child.type == "inheritance_specifier"), None)
-        if inherited and form.text(inherited).rstrip(b"0123456789") in _NUMERIC:
-            settings.implicit_value(definition.node, body, _cases, form)
+    header = body.parent.children
+    if any(child.type == "extension" for child in header):
+        _write_extension(header, form)
+    elif node.type == "enum_entry" and _has_numbers(header, form):
+        settings.implicit_value(definition.node, body, _cases, form)
+
+
+def _write_extension(header: list[Node], form: Form) -> None:
+    for child in header:
+        is_specialised = child.type == "user_type" and b"<" in form.text(child)
+        if is_specialised or child.type in ("modifiers", "type_constraints"):
+            form.node(child)
+
+
+def _has_numbers(header: list[Node], form: Form) -> bool:
+    raw_type = next((child for child in header if child.type == "inheritance_specifier"), None)
+    return raw_type is not None and form.text(raw_type).rstrip(b"0123456789") in _NUMERIC
 
 
 def _bindings(declaration: Node) -> list[list[Node]]:

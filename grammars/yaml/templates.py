@@ -1,6 +1,7 @@
 """Helm's and Jinja's tags, which make a file invalid YAML until it is rendered."""
 
 import re
+from collections.abc import Iterator
 
 from tree_sitter import Node
 
@@ -20,19 +21,24 @@ def repair(source: bytes) -> bytes:
 
 def write_overrun(pair: Node, form: Form) -> None:
     """What is indented under a key, yet is not in its node: a last tag, or all that follows a syntax error."""
-    source, column = form.source, pair.start_point[1]
-    at = source.find(b"\n", pair.end_byte - 1)
-    if at < 0:
-        at = len(source)
-    kept = [source[pair.end_byte : at].strip()]
+    source = form.source
+    line_end = source.find(b"\n", pair.end_byte - 1)
+    if line_end < 0:
+        line_end = len(source)
+    rest = source[pair.end_byte : line_end].strip()
+    if rest and not rest.startswith(b"#"):
+        form.token(rest)
+    for line in _lines_under(source, line_end, pair.start_point[1]):
+        form.token(line)
+
+
+def _lines_under(source: bytes, at: int, column: int) -> Iterator[bytes]:
     while line := _LINE.match(source, at):
         at, indent, text = line.end(), len(line[1]), line[2].strip()
         if not text or text.startswith(b"#"):
             continue
         is_inside = indent > column or (indent == column and text.startswith(b"- "))
         if not is_inside and not text.startswith(OPENERS):
-            break
-        kept.append(line[0].rstrip() if is_inside or not _CONTROL.match(text) else b"")
-    for text in kept:
-        if text and not text.startswith(b"#"):
-            form.token(text)
+            return
+        if is_inside or not _CONTROL.match(text):
+            yield line[0].rstrip()

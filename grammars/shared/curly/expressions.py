@@ -194,16 +194,26 @@ def is_redundant(inside: list[Item], before: Item | None, after: Item | None, fo
         return True
     inner = min((item.level or OPEN for item in inside), default=OPEN)
     if after and after.place is Place.SUFFIX:
-        # `(a.b)(c)` calls a value, not a method.
-        is_called = len(inside) > 1 and text_of(after.part, form)[:1] in b"({"
-        return inner == TIGHT and not is_called and not any(_is_optional(item, form) for item in inside)
+        return inner == TIGHT and _takes_suffix(inside, after, form)
+    return _holds_together(inner, before.level if before else OPEN, after.level if after else OPEN)
+
+
+def _takes_suffix(inside: list[Item], suffix: Item, form: Form) -> bool:
+    # `(a.b)(c)` calls a value, not a method.
+    is_called = len(inside) > 1 and text_of(suffix.part, form)[:1] in b"({"
+    return not is_called and not any(_is_optional(item, form) for item in inside)
+
+
+def _holds_together(inner: int, left: int | None, right: int | None) -> bool:
+    """Whether an operator of the inner level keeps its operands from the operators on either side."""
     if inner >= UNARY:
         return True
-    left = before.level if before else OPEN
-    right = after.level if after else OPEN
     if left is None or right is None or inner == OPEN:
         return False
-    return inner >= left and inner > right if inner % 2 == 0 else inner > left and inner >= right
+    groups_right = inner % 2 == 0
+    if groups_right:
+        return inner >= left and inner > right
+    return inner > left and inner >= right
 
 
 def _is_optional(item: Item, form: Form) -> bool:

@@ -68,13 +68,17 @@ def _shields(node: Node, inner: Node) -> bool:
         inner = inner.children[0]
     if not optional and inner.type not in _OPERATIONS:
         return False
+    suffixed = _suffixed(node)
+    # `(a?.b)?.c` is `a?.b?.c`.
+    return suffixed is not None and (inner.type in _OPERATIONS or not _is_optional(suffixed))
+
+
+def _suffixed(node: Node) -> Node | None:
+    """The call, index or member access that is applied to it, if any."""
     parent = node.parent
     while parent and parent.type in ("parenthesized_expression", "non_null_expression"):
         node, parent = parent, parent.parent
-    if parent is None or parent.type not in _POSTFIX or parent.start_byte != node.start_byte:
-        return False
-    # `(a?.b)?.c` is `a?.b?.c`.
-    return inner.type in _OPERATIONS or not _is_optional(parent)
+    return parent if parent and parent.type in _POSTFIX and parent.start_byte == node.start_byte else None
 
 
 def _around(node: Node) -> Node | None:

@@ -81,28 +81,44 @@ def _read(candidates: list[Definition], source: bytes) -> _Paths:
     found: _Paths = []
     places = [_Place(len(source) + 2, (), False, None)]
     for candidate in sorted(candidates, key=lambda each: (each.scope[0], -each.scope[1])):
-        node, kind = candidate.node, candidate.node.type
         while places[-1].end <= candidate.scope[0]:
             places.pop()
         place = places[-1]
         if place.owner and place.owner.type == "decorator":
             continue
-        path = place.path
-        for definition in _READERS.get(kind, _member)(candidate, place, source):
-            if place.owner and not place.path:
-                definition = definition._replace(name=_ANONYMOUS + definition.name)
-            if definition.scope == candidate.scope:
-                path = place.path + definition.name
-            found.append((place.path + definition.name, definition))
-        if path[-1:] == ("constructor",) and kind == "method_definition":
-            # Of definitions with one scope, the last holds what is inside it.
-            found[-1:-1] = [(place.path + each.name, _Implied(*each)) for each in _constructor_fields(node, source)]
-        if kind in _CALLABLES or candidate.role is Role.SCOPE:
-            places.append(_Place(node.end_byte, path, kind != "class" and (place.local or not _is_factory(node)), node))
-        elif path != place.path:
-            # A local variable's members are local too. Those of a local class or type are not.
-            places.append(_Place(node.end_byte, path, found[-1][1].role is Role.SCOPE, node))
+        path, defined = _defined(candidate, place, source)
+        found += defined
+        if inner := _place_within(candidate, place, path, defined):
+            places.append(inner)
     return found
+
+
+def _defined(candidate: Definition, place: _Place, source: bytes) -> tuple[Name, _Paths]:
+    """The path of whatever lies within a candidate, and all that the candidate defines."""
+    node, path = candidate.node, place.path
+    found: _Paths = []
+    for definition in _READERS.get(node.type, _member)(candidate, place, source):
+        if place.owner and not place.path:
+            definition = definition._replace(name=_ANONYMOUS + definition.name)
+        if definition.scope == candidate.scope:
+            path = place.path + definition.name
+        found.append((place.path + definition.name, definition))
+    if path[-1:] == ("constructor",) and node.type == "method_definition":
+        # Of definitions with one scope, the last holds what is inside it.
+        found[-1:-1] = [(place.path + field.name, _Implied(*field)) for field in _constructor_fields(node, source)]
+    return path, found
+
+
+def _place_within(candidate: Definition, place: _Place, path: Name, defined: _Paths) -> _Place | None:
+    node = candidate.node
+    if node.type in _CALLABLES or candidate.role is Role.SCOPE:
+        is_local = node.type != "class" and (place.local or not _is_factory(node))
+    elif path != place.path:
+        # A local variable's members are local too. Those of a local class or type are not.
+        is_local = defined[-1][1].role is Role.SCOPE
+    else:
+        return None
+    return _Place(node.end_byte, path, is_local, node)
 
 
 def _is_factory(node: Node) -> bool:
