@@ -7,6 +7,7 @@ from typing import NamedTuple
 class Reason(Enum):
     # The file or the code in it cannot be compared.
     UNREADABLE = auto()
+    NO_FILE = auto()
     OUTDATED_BASELINE = auto()
     HIDDEN_BY_ERROR = auto()
     END_HIDDEN_BY_ERROR = auto()

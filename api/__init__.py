@@ -12,7 +12,7 @@ if _TYPE_CHECKING:
     from moorline._memory import Memory, open
     from moorline._standalone import capture, check, check_docs
     from moorline.base.errors import GitError, InputError, ModelError, MoorlineError, Refused, StoreError
-    from moorline.freshness.verdicts import AnchorResult, Basis, Freshness, Status, Verdict
+    from moorline.freshness.verdicts import AnchorResult, Basis, Dependency, Freshness, Impact, Level, Status, Verdict
     from moorline.results.audit import Audit
     from moorline.results.claims import Result, Shown
     from moorline.results.docs import DocsCheck
@@ -28,12 +28,15 @@ __all__ = [
     "Audit",
     "Basis",
     "Changed",
+    "Dependency",
     "DocsCheck",
     "Exported",
     "Freshness",
     "GitError",
+    "Impact",
     "Imported",
     "InputError",
+    "Level",
     "Memory",
     "ModelError",
     "MoorlineError",
@@ -64,7 +67,7 @@ _HOMES = {
     "results.writes": ("Applied", "Changed", "Exported", "Imported"),
     "_standalone": ("capture", "check", "check_docs"),
     "base.errors": ("GitError", "InputError", "ModelError", "MoorlineError", "Refused", "StoreError"),
-    "freshness.verdicts": ("AnchorResult", "Basis", "Freshness", "Status", "Verdict"),
+    "freshness.verdicts": ("AnchorResult", "Basis", "Dependency", "Freshness", "Impact", "Level", "Status", "Verdict"),
 }
 
 if not _TYPE_CHECKING:

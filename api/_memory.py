@@ -72,20 +72,27 @@ class Memory:
 
         return context(self._workspace, query, limit=limit, budget=budget, files=files, at=at)
 
-    def audit(self, *, at: str | None = None, base: str | None = None, executor: "Executor | None" = None) -> Audit:
+    def audit(
+        self,
+        *,
+        at: str | None = None,
+        base: str | None = None,
+        impact: str | None = None,
+        executor: "Executor | None" = None,
+    ) -> Audit:
         from moorline.memory.read.audit import audit
 
-        return audit(self._workspace, at=at, base=base, executor=executor)
+        return audit(self._workspace, at=at, base=base, impact=impact, executor=executor)
 
     def triage(self, *, at: str | None = None) -> "Triage":
         from moorline.memory.read.triage import triage
 
         return triage(self._workspace, at=at)
 
-    def show(self, id: str) -> Shown:
+    def show(self, id: str, *, full: bool = False) -> Shown:
         from moorline.memory.read.show import show
 
-        return show(self._workspace, id)
+        return show(self._workspace, id, full=full)
 
     def confirm(self, id: str, seen: str) -> Changed:
         """Verify a claim against today's code. `seen` is the review token of the change that was read."""

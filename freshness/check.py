@@ -3,23 +3,28 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from moorline.anchors.names import display, is_full
+from moorline.anchors.reasons import Reason, Why
 from moorline.base.settings import BrokenAnchors
 from moorline.freshness.classify import classify
 from moorline.freshness.dependencies import add_dependencies
 from moorline.freshness.evidence import add_evidence
-from moorline.freshness.explain import explain
+from moorline.freshness.explain import explain, reason_for
+from moorline.freshness.impact import add_impact
 from moorline.freshness.locate import locate
 from moorline.freshness.request import Request
 from moorline.freshness.sighting import Sighting
 from moorline.freshness.subject import Case, Subject
 from moorline.freshness.token import review_token
-from moorline.freshness.verdicts import AnchorResult, Status, Verdict
+from moorline.freshness.verdicts import AnchorResult, Basis, Impact, Status, Verdict
+from moorline.git.tree import NoFile
 from moorline.graph.model import Anchor, Baseline, Verification
 
 # A pass returns the cases in the order given, with what it has found out.
 Pass = Callable[[list[Case], Request], list[Case]]
-_PASSES: tuple[Pass, ...] = (locate, add_dependencies, add_evidence)
+_PASSES: tuple[Pass, ...] = (locate, add_dependencies, add_impact, add_evidence)
 
 
 class Judgement(NamedTuple):
@@ -49,7 +54,24 @@ def _judgement(case: Case, request: Request) -> Judgement:
         any_broken=request.settings.broken_anchors is BrokenAnchors.ANY,
     )
     token = review_token(subject, baselines, sightings, request.resolver)
-    return Judgement(Verdict(freshness, basis, anchors), token, verification, sightings)
+    if basis is not Basis.CHECKED:
+        anchors = tuple(_noting_absence(anchor, request) for anchor in anchors)
+    verdict = Verdict(freshness, basis, anchors, _impact(case), case.dependencies)
+    return Judgement(verdict, token, verification, sightings)
+
+
+def _impact(case: Case) -> Impact | None:
+    assessment = case.study.assessment if case.study else None
+    return assessment and Impact(assessment.level, assessment.score, reason_for(assessment.facts[0]))
+
+
+def _noting_absence(anchor: AnchorResult, request: Request) -> AnchorResult:
+    """An anchor that could not be compared still says so if its file is missing."""
+    if anchor.status not in (Status.NO_BASELINE, Status.UNREADABLE) or request.resolver.tree.stamp(anchor.file):
+        return anchor
+    if request.resolver.read(anchor.file) is not NoFile.MISSING:
+        return anchor
+    return replace(anchor, reason="; ".join(filter(None, (explain(Why(Reason.NO_FILE)), anchor.reason))))
 
 
 def _anchor_result(anchor: Anchor, baseline: Baseline | None, sighting: Sighting) -> AnchorResult:
@@ -67,9 +89,10 @@ def _anchor_result(anchor: Anchor, baseline: Baseline | None, sighting: Sighting
         start_line=start_line,
         end_line=end_line,
         moved_to=sighting.moved_to,
-        diff=sighting.diff,
-        commit=sighting.commit,
-        commit_subject=sighting.commit_subject,
+        diff=sighting.evidence.diff,
+        commit=sighting.evidence.commit,
+        commit_subject=sighting.evidence.commit_subject,
+        commits=sighting.evidence.commits,
         changed_constants=sighting.changed_constants,
         reason=explain(sighting.why) if sighting.why else None,
     )

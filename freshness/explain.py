@@ -1,9 +1,11 @@
 """The words for each reason. Nothing may branch on them."""
 
 from moorline.anchors.reasons import Reason, Why
+from moorline.freshness.impact.facts import Fact, Finding
 
 _WORDS = {
     Reason.UNREADABLE: "{detail}",
+    Reason.NO_FILE: "missing file",
     Reason.OUTDATED_BASELINE: (
         "its baseline is from another fingerprint scheme or grammar, and the code that it was taken from is in neither "
         "git nor the store; read the code and confirm the claim"
@@ -31,6 +33,41 @@ _WORDS = {
     Reason.REDACTED: "no diff can be shown: the change may be in a redacted value",
     Reason.NO_EARLIER_TEXT: "no diff can be shown: the earlier text is in neither git nor the store",
 }
+_FINDINGS = {
+    Finding.GONE: "{what} is gone",
+    Finding.BECAME: "{what} became {other}",
+    Finding.INSERTED: "a condition that it speaks of gained {what}",
+    Finding.DROPPED: "a condition that it speaks of lost {what}",
+    Finding.DENIED: "the code now has {what}, which it denies",
+    Finding.REORDERED: "{what} now comes before {other}",
+    Finding.LIST_GREW: "what it gives as a full list gained {what}",
+    Finding.REWRITTEN: "lines that it speaks of were rewritten",
+    Finding.EXTENDED: "lines were added to what it speaks of",
+    Finding.REARRANGED: "lines that it speaks of were moved or nested anew",
+    Finding.PARTED: "the code no longer has {what}",
+    Finding.GROWN: "the code now has {what}",
+    Finding.DEPENDENCY: "{what}, which the code uses, changed",
+    Finding.SURROUNDINGS: "what encloses the code changed",
+    Finding.MISPLACED: "{what} is not where it was",
+    Finding.UNSEEN: "not all of the change can be seen",
+    Finding.UNTRACED: "not all that the code leans on could be checked",
+    Finding.UNMATCHED: "its words match none of the code, so the change cannot be placed",
+    Finding.UNTOUCHED: "the lines that it speaks of are untouched",
+    Finding.MOSTLY_UNTOUCHED: "the lines that it speaks of most are untouched",
+}
+_LONGEST_CITED = 60
+
+
+def reason_for(fact: Fact) -> str:
+    return _FINDINGS[fact.finding].format(what=_cited(fact.what), other=_cited(fact.other))
+
+
+def _cited(code: str) -> str:
+    """Numbers stand bare, and other code in backticks that it cannot close."""
+    code = " ".join(code.replace("`", "'").split())
+    if code.replace(".", "").replace("_", "").isdigit():
+        return code
+    return f"`{code[:_LONGEST_CITED]}{'…' if len(code) > _LONGEST_CITED else ''}`"
 
 
 def explain(why: Why) -> str:

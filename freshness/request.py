@@ -1,6 +1,6 @@
 """What the passes of one check share."""
 
-from collections.abc import Callable, Sequence
+from enum import IntEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,19 +9,25 @@ from moorline.base.settings import FreshnessSettings
 from moorline.git.repository import Repository
 
 if TYPE_CHECKING:
-    from moorline.freshness.cause import Trail
     from moorline.freshness.past import Past
 
-# For each trail, a commit and a file in which the code is known to be as it is now, if any.
-Shortcuts = Callable[[Sequence["Trail"]], Sequence[tuple[str, str] | None]]
+
+class Detail(IntEnum):
+    """Each includes those before it."""
+
+    VERDICT = 0
+    IMPACT = 1
+    # The hunks that bear on the subject, and their commits.
+    EVIDENCE = 2
+    # Every hunk.
+    FULL = 3
 
 
 class Effort(NamedTuple):
     """How far to go beyond the verdict. A query searches within the settings' budget, an audit completely."""
 
     budgeted: bool = False
-    evidence: bool = True
-    shortcuts: Shortcuts | None = None
+    detail: Detail = Detail.EVIDENCE
 
 
 class Request:

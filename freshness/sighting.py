@@ -7,7 +7,7 @@ from moorline.anchors.reasons import Reason, Why
 from moorline.anchors.references.model import DependencyKind as DependencyKind
 from moorline.anchors.resolver import Resolver
 from moorline.anchors.span import Span, Target
-from moorline.freshness.verdicts import Place, Status
+from moorline.freshness.verdicts import BROKEN, Place, Status
 from moorline.git.tree import NoFile, Unreadable
 from moorline.graph.model import Baseline
 
@@ -31,6 +31,13 @@ class ChangedDependency(NamedTuple):
     is_new: bool = False
 
 
+class Evidence(NamedTuple):
+    diff: str | None = None
+    commit: str | None = None
+    commit_subject: str | None = None
+    commits: int = 0
+
+
 class Sighting(NamedTuple):
     status: Status
     # None when the file's bytes are the baseline's, or the code is gone.
@@ -40,13 +47,32 @@ class Sighting(NamedTuple):
     dependencies: tuple[ChangedDependency, ...] = ()
     # False when a spent budget or missing history left some of them unexamined.
     dependencies_known: bool = True
-    diff: str | None = None
-    commit: str | None = None
-    commit_subject: str | None = None
+    evidence: Evidence = Evidence()
     # For code that is gone from a file that was itself renamed, the file's name now.
     last_file: str | None = None
     # The unmerged branch that has the code, which this tree's history never had.
     branch: str | None = None
+
+    @property
+    def is_stale(self) -> bool:
+        return self.status is Status.CHANGED or self.status in BROKEN
+
+    @property
+    def is_touched_itself(self) -> bool:
+        return self.is_stale or self.status is Status.UNREADABLE
+
+    @property
+    def is_touched(self) -> bool:
+        return self.is_touched_itself or bool(self.dependencies)
+
+    @property
+    def is_gone(self) -> bool:
+        """As opposed to missing from its place, but perhaps in another under the same name."""
+        is_renamed = self.why is not None and self.why.reason is Reason.RENAMED
+        return self.status in (Status.MISSING_FILE, Status.MISSING_SYMBOL) and (self.moved_to is None or is_renamed)
+
+    def file_now(self, baseline: Baseline) -> str:
+        return self.moved_to.file if self.span and self.moved_to else self.last_file or baseline.file
 
     @property
     def changed_constants(self) -> tuple[str, ...]:

@@ -1,10 +1,15 @@
 """What a check is asked about, and what its passes hand on."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from moorline.freshness.sighting import Cited, Sighting
+from moorline.freshness.verdicts import Dependency
 from moorline.graph.model import Anchor, Claim, Truth, Verification
+
+if TYPE_CHECKING:
+    from moorline.freshness.impact.assess import Assessment
+    from moorline.freshness.impact.reading import Reading
 
 
 class Subject(NamedTuple):
@@ -24,6 +29,15 @@ class Subject(NamedTuple):
         return cls(claim.id, claim.code_anchors, verifications, claim.text, claim.truth is Truth.CODE_VERIFIED)
 
 
+class Study(NamedTuple):
+    """A change, read against a subject's words."""
+
+    # One for each anchor with a baseline, and then one for each changed dependency.
+    readings: "list[Reading]"
+    # None if the subject has no words.
+    assessment: "Assessment | None"
+
+
 class Case(NamedTuple):
     """A subject with all that has been found out about it so far."""
 
@@ -32,6 +46,9 @@ class Case(NamedTuple):
     verification: Verification | None
     # One for each anchor.
     sightings: Sequence[Sighting]
+    # None if nothing that it rests on has changed.
+    study: Study | None = None
+    dependencies: tuple[Dependency, ...] = ()
 
     def cited(self) -> Iterator[tuple[Cited, Sighting]]:
         """The anchors that have a baseline."""

@@ -32,8 +32,17 @@ class Basis(StrEnum):
     NOT_CODE_VERIFIED = "not_code_verified"
 
 
+class Level(StrEnum):
+    """How a change bears on what a claim says."""
+
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+
+
 BROKEN = frozenset({Status.MISSING_FILE, Status.MISSING_SYMBOL, Status.AMBIGUOUS_SYMBOL})
 UNCOMMITTED = "uncommitted"
+_RANKS = {level: rank for rank, level in enumerate(Level)}
 
 
 class Place(Struct, frozen=True):
@@ -56,12 +65,32 @@ class AnchorResult(Struct, frozen=True, gc=False):
     commit_subject: str | None = None
     changed_constants: tuple[str, ...] = ()
     reason: str | None = None
+    # How many commits have changed the code since its baseline. `commit` is the one that made the lines of `diff`.
+    commits: int = 0
+
+
+class Impact(Struct, frozen=True, gc=False):
+    level: Level
+    # From 0 to 1.
+    score: float
+    reason: str
+
+
+class Dependency(Struct, frozen=True, gc=False):
+    """Changed code that the cited code leans on. It has a diff if that is among those that bear most on the claim."""
+
+    file: str
+    symbol: str
+    diff: str | None
 
 
 class Verdict(Struct, frozen=True, gc=False):
     freshness: Freshness
     basis: Basis
     anchors: tuple[AnchorResult, ...]
+    # None if nothing that it rests on has changed, or if there are no words to judge the change by.
+    impact: Impact | None = None
+    dependencies: tuple[Dependency, ...] = ()
 
 
 class Judged(Protocol):
@@ -75,6 +104,9 @@ class Judged(Protocol):
 
     @property
     def anchors(self) -> tuple[AnchorResult, ...]: ...
+
+    @property
+    def impact(self) -> Impact | None: ...
 
 
 def is_stale(verdict: Judged) -> bool:
@@ -90,12 +122,33 @@ def is_orphan(verdict: Judged) -> bool:
     return verdict.freshness is Freshness.STRUCTURAL and verdict.basis is Basis.CHECKED
 
 
+def reaches(verdict: Judged, level: Level) -> bool:
+    return verdict.impact is not None and _RANKS[verdict.impact.level] >= _RANKS[level]
+
+
+def is_quarantined(verdict: Judged) -> bool:
+    """What a packet lists under "Needs re-verification"."""
+    return is_stale(verdict) or reaches(verdict, Level.HIGH)
+
+
 def needs_attention(verdict: Judged) -> bool:
     """What `triage` lists and `--strict` stops at."""
-    return is_stale(verdict) or verdict.basis is Basis.PARTIAL
+    return is_quarantined(verdict) or verdict.basis is Basis.PARTIAL
 
 
 def is_failing(verdict: Judged) -> bool:
-    """What fails an audit, and what maintenance must leave for a reader to settle."""
+    """What fails an audit that names no level, and what maintenance must leave for a reader to settle."""
+    if is_stale(verdict) or verdict.basis is Basis.PARTIAL:
+        return True
     # A file whose bytes are the baseline's is never parsed, so an unreadable anchor's file has changed.
-    return needs_attention(verdict) or any(anchor.status is Status.UNREADABLE for anchor in verdict.anchors)
+    return any(anchor.status is Status.UNREADABLE for anchor in verdict.anchors)
+
+
+def fails_at(verdict: Judged, level: Level | None) -> bool:
+    """Under `graph audit --impact LEVEL`, or without it."""
+    return is_failing(verdict) if level is None else reaches(verdict, level)
+
+
+def urgency(verdict: Judged) -> float:
+    """A sort key that puts the highest impact first."""
+    return -verdict.impact.score if verdict.impact else 0.0

@@ -57,16 +57,21 @@ def start(root: Path, *arguments: str) -> subprocess.Popen[bytes]:
 
 def run(root: Path, *arguments: str, no: tuple[int, ...] = ()) -> str:
     """The output, which is empty if the exit code is one of those that mean `no`."""
+    return os.fsdecode(output(root, *arguments, no=no))
+
+
+def output(root: Path, *arguments: str, no: tuple[int, ...] = (), given: bytes | None = None) -> bytes:
+    """As `run`, with `given` for git's standard input."""
     process = start(root, *arguments)
     try:
-        output, errors = process.communicate()
+        printed, errors = process.communicate(given)
     finally:
         _stop(process)
     if process.returncode in no:
-        return ""
+        return b""
     if process.returncode:
         raise GitError(f"git {arguments[0]} failed in {root}: {one_line(errors.decode('utf-8', 'replace'))}")
-    return os.fsdecode(output)
+    return printed
 
 
 class ObjectReader:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from moorline.anchors.resolver import Resolver
 from moorline.base.settings import Settings
 from moorline.freshness.check import Judgement, check
-from moorline.freshness.request import Effort, Request
+from moorline.freshness.request import Detail, Effort, Request
 from moorline.freshness.subject import Subject
 from moorline.freshness.verdicts import is_proven, is_stale
 from moorline.graph.model import Component, EdgeKind, Entry, Flow, State, type_of
@@ -17,7 +17,6 @@ from moorline.store.snapshot.reader import Snapshot
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from moorline.freshness.cause import Trail
     from moorline.freshness.scope import Scope
 
 _MOST_EARLIER = 8
@@ -31,17 +30,9 @@ def resolve_for_reading(workspace: Workspace, when: str | None, warnings: list[s
 
 
 def request_for(
-    workspace: Workspace, settings: Settings, resolver: Resolver, *, budgeted: bool = False, evidence: bool = True
+    workspace: Workspace, settings: Settings, resolver: Resolver, detail: Detail, *, budgeted: bool = False
 ) -> Request:
-    """How stored claims are checked, by a `Judge` and by maintenance, which has no snapshot to give one."""
-
-    def from_the_journal(trails: Sequence["Trail"]) -> Sequence[tuple[str, str] | None]:
-        from moorline.memory.history.catchup import shortcuts
-
-        return shortcuts(workspace, trails)
-
-    effort = Effort(budgeted, evidence, from_the_journal if resolver.tree.is_working else None)
-    return Request(workspace.repository, resolver, settings.freshness, effort)
+    return Request(workspace.repository, resolver, settings.freshness, Effort(budgeted, detail))
 
 
 class Judge:
@@ -55,7 +46,7 @@ class Judge:
         commit: str | None = None,
         *,
         budgeted: bool = False,
-        evidence: bool = True,
+        detail: Detail = Detail.EVIDENCE,
         executor: "Executor | None" = None,
     ) -> None:
         self._workspace = workspace
@@ -66,7 +57,7 @@ class Judge:
         tree = repository.tree_at(commit) if commit else repository.working_tree()
         self.resolver = Resolver(tree, executor, workspace.reporter)
         self._budgeted = budgeted
-        self._evidence = evidence
+        self._detail = detail
         self._topics: dict[str, Topic | None] = {}
 
     def scope(self) -> "Scope | None":
@@ -76,19 +67,23 @@ class Judge:
         return Scope(history, self._commit) if history and self._commit else None
 
     def judgements(self, entries: Sequence[Entry]) -> list[Judgement]:
-        return self._check(entries, self.resolver, evidence=self._evidence)
+        return self._check(entries, self.resolver, self._detail)
 
     def results(self, entries: Sequence[Entry], scores: Sequence[float] = ()) -> list[Result]:
-        judgements = self.judgements(entries)
+        return self.results_of(entries, self.judgements(entries), scores)
+
+    def results_of(
+        self, entries: Sequence[Entry], judgements: Sequence[Judgement], scores: Sequence[float] = ()
+    ) -> list[Result]:
         stale = [entry for entry, judgement in zip(entries, judgements, strict=True) if is_stale(judgement.verdict)]
-        earlier = self._earlier_wordings(stale) if stale and self._evidence else {}
+        earlier = self._earlier_wordings(stale) if stale and self._detail >= Detail.EVIDENCE else {}
         return [
             self._result(entry, judgement, earlier.get(entry.id), scores[at] if scores else None)
             for at, (entry, judgement) in enumerate(zip(entries, judgements, strict=True))
         ]
 
-    def _check(self, entries: Sequence[Entry], resolver: Resolver, *, evidence: bool) -> list[Judgement]:
-        request = request_for(self._workspace, self._settings, resolver, budgeted=self._budgeted, evidence=evidence)
+    def _check(self, entries: Sequence[Entry], resolver: Resolver, detail: Detail) -> list[Judgement]:
+        request = request_for(self._workspace, self._settings, resolver, detail, budgeted=self._budgeted)
         return check([Subject.of(entry.claim, entry.verifications) for entry in entries], request)
 
     def _result(self, entry: Entry, judgement: Judgement, earlier: Earlier | None, score: float | None) -> Result:
@@ -110,6 +105,8 @@ class Judge:
             verdict.anchors,
             earlier,
             score,
+            verdict.impact,
+            verdict.dependencies,
         )
 
     def _is_live(self, item_id: str) -> bool:
@@ -131,7 +128,7 @@ class Judge:
         if not pairs:
             return {}
         # This is evidence, so it is counted apart from the verdicts.
-        judgements = self._check([older for _, older in pairs], Resolver(self.resolver.tree), evidence=False)
+        judgements = self._check([older for _, older in pairs], Resolver(self.resolver.tree), Detail.VERDICT)
         earlier: dict[str, Earlier] = {}
         for (claim_id, older), judgement in zip(pairs, judgements, strict=True):
             if is_proven(judgement.verdict):

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from moorline.freshness.verdicts import Level
 from moorline.results.claims import Result
 from moorline.results.document import Document
 
@@ -28,3 +29,5 @@ class Audit(Document, frozen=True):
     counts: Counts
     passed: bool
     warnings: tuple[str, ...]
+    # The least impact that fails it, if one was asked for. Otherwise any stale or partial claim does.
+    impact: Level | None = None

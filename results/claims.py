@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from moorline.freshness.verdicts import AnchorResult, Basis, Freshness
+from moorline.freshness.verdicts import AnchorResult, Basis, Dependency, Freshness, Impact
 from moorline.graph.model import Intent, Kind, State, Truth
 from moorline.results.document import Document
 
@@ -42,6 +42,9 @@ class Result(Document, frozen=True):
     earlier: Earlier | None = None
     # Only in a packet.
     score: float | None = None
+    impact: Impact | None = None
+    # Those that changed, the ones that bear most on the claim first.
+    dependencies: tuple[Dependency, ...] = ()
 
 
 class Happening(Struct, frozen=True):
@@ -56,6 +59,8 @@ class Shown(Result, frozen=True, kw_only=True):
     state: State
     reason: str | None
     history: tuple[Happening, ...]
+    # The commit at which the baseline that gives the verdict was taken.
+    baseline_commit: str | None = None
 
 
 class Graph(Document, frozen=True):

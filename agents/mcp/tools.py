@@ -78,8 +78,8 @@ def _retire(workspace: Workspace, id: str, reason: str) -> str:
     return _changed(workspace, retire(workspace, id, reason), "retired")
 
 
-def _show(workspace: Workspace, id: str) -> str:
-    return signed(workspace, shown(show(workspace, id)))
+def _show(workspace: Workspace, id: str, full: bool = False) -> str:
+    return signed(workspace, shown(show(workspace, id, full=full)))
 
 
 def _settle(workspace: Workspace, decisions: list[dict[str, Any]]) -> str:
@@ -176,7 +176,7 @@ TOOLS = {
     "show": Tool(
         _show,
         "Give one claim in full: its verdict, what changed in its code, its review token and its history.",
-        {"id": _ID},
+        {"id": _ID, "full": Argument(SWITCH, "Every hunk, not only those that bear on the claim.")},
     ),
     "settle": Tool(
         _settle,

@@ -22,7 +22,8 @@ def configure(parser: Parser) -> None:
     add.add_argument("--tag", action="append", metavar="TAG")
     add_write_options(add)
 
-    _about_one(parser, "show", "judge one claim, and give its history", _show)
+    show = _about_one(parser, "show", "judge one claim, and give its history", _show)
+    show.flag("--full", "print every hunk, not only those that bear on the claim")
 
     confirm = _about_one(parser, "confirm", "say that a claim is true of today's code", _confirm, "--seen 5d1c09e2")
     confirm.add_argument("--seen", required=True, metavar="TOKEN", help="the review token of the change that you read")
@@ -88,7 +89,7 @@ def _report_new(call: Call, result: Applied) -> None:
 def _show(call: Call) -> None:
     from moorline.memory.read.show import show
 
-    claim = show(call.workspace, call.arguments.id)
+    claim = show(call.workspace, call.arguments.id, full=call.arguments.full)
     call.answer(claim, lambda: text.shown(claim))
 
 

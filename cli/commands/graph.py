@@ -17,7 +17,7 @@ def configure(parser: Parser) -> None:
     context.add_argument("--budget", type=int, metavar="TOKENS", help="trim diffs, then the lowest ranks, to fit")
     context.add_argument("--file", action="append", default=[], metavar="PATH", help="only claims that cite PATH")
     context.add_when()
-    context.flag("--strict", "exit 75 if the packet holds a stale or partial claim, or its drift is suspect")
+    context.flag("--strict", "exit 75 if the packet holds a stale, partial or suspect claim, or its drift is suspect")
     context.flag("--quiet", "print no warnings or progress")
 
     example = "graph audit\ngraph audit --base origin/main --format github"
@@ -25,6 +25,7 @@ def configure(parser: Parser) -> None:
     audit.add_argument("what", nargs="?", choices=["anchors"], help="the same as leaving it out")
     audit.add_when()
     audit.add_argument("--base", metavar="REV", help="only claims that were fresh at REV and are not now")
+    audit.add_argument("--impact", choices=["low", "medium", "high"], help="fail only on claims at or above this")
     audit.add_argument("--format", choices=["text", "github"], default="text", help="github annotates a pull request")
 
     parser.command("read", "print the live graph", _read, "graph read --json")
@@ -63,7 +64,7 @@ def _audit(call: Call) -> int:
     from moorline.memory.read.audit import audit
     from moorline.results.render import text
 
-    result = audit(call.workspace, at=call.arguments.at, base=call.arguments.base)
+    result = audit(call.workspace, at=call.arguments.at, base=call.arguments.base, impact=call.arguments.impact)
     call.answer(result, lambda: (text.annotations if call.arguments.format == "github" else text.audit)(result))
     return Exit.DONE if result.passed else Exit.FINDING
 

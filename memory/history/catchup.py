@@ -1,8 +1,6 @@
 """Walks the commits since the pin and journals what they did to anchors. It never changes a claim or a baseline."""
 
-from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -13,11 +11,7 @@ from moorline.git.repository import Repository
 from moorline.memory.history.drift import Drift, drift
 from moorline.memory.history.tracking import Tracker
 from moorline.memory.workspace import Workspace
-from moorline.results.status import DriftState
-from moorline.store.journal import AnchorEvent, EventKind, Journal, JournalError, Marker
-
-if TYPE_CHECKING:
-    from moorline.freshness.cause import Trail
+from moorline.store.journal import Journal, Marker
 
 _COMMITS_WORTH_A_BAR = 100
 
@@ -127,38 +121,3 @@ def _journal_commits(
 
 def _attempt(commit: str, budget: Budget) -> bytes:
     return f"{commit} {budget.seconds}".encode()
-
-
-def shortcuts(workspace: Workspace, trails: Sequence["Trail"]) -> list[tuple[str, str] | None]:
-    """Where the journal saw code become what it is now. It knows only when it has reached HEAD."""
-    places = [(trail.baseline_file, trail.target.path) for trail in trails]
-    try:
-        measured = drift(workspace.repository, workspace.journal)
-        journal = workspace.journal.events_for(places) if measured.state is DriftState.SYNCED else {}
-    except JournalError:
-        return [None] * len(trails)
-    ours = _in_history_of(workspace.repository, measured.head, journal.values())
-    starts = []
-    for trail, place in zip(trails, places, strict=True):
-        own = [event for event in journal.get(place, ()) if event.quote == trail.target.quote]
-        starts.append(_last_change([event for event in own if event.commit in ours], trail.fingerprint))
-    return starts
-
-
-def _in_history_of(repository: Repository, head: str | None, events: Iterable[Sequence[AnchorEvent]]) -> set[str]:
-    """The commits of those events that lead to HEAD. The journal also holds other branches'."""
-    history = repository.history()
-    if history is None or head is None:
-        return set()
-    commits = {event.commit for of_one_anchor in events for event in of_one_anchor}
-    return {commit for commit in commits if history.is_ancestor(commit, head)}
-
-
-def _last_change(events: Sequence[AnchorEvent], fingerprint: str | None) -> tuple[str, str] | None:
-    start, file = None, events[0].file if events else ""
-    for event in events:
-        if event.kind is EventKind.MOVED:
-            file = event.to_file or file
-        else:
-            start = (event.commit, file) if event.fingerprint == fingerprint else None
-    return start

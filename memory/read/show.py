@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import msgspec
 
 from moorline.anchors.names import display
+from moorline.freshness.request import Detail
 from moorline.graph.model import Entry, type_of
 from moorline.graph.replay import VERIFICATION_EVENTS
 from moorline.memory.judge import Judge
@@ -16,12 +17,21 @@ from moorline.store.journal import AnchorEvent, JournalError
 from moorline.store.snapshot.reader import Snapshot
 
 
-def show(workspace: Workspace, claim_id: str) -> Shown:
+def show(workspace: Workspace, claim_id: str, *, full: bool = False) -> Shown:
+    """With `full`, every hunk of every diff, and not only those that bear most on the claim."""
+
     def judged(snapshot: Snapshot) -> Shown:
         entry = claim_entry(snapshot, claim_id)
-        [result] = Judge(workspace, snapshot, workspace.settings()).results([entry])
-        fields = msgspec.structs.asdict(result)
-        return Shown(**fields, state=entry.state, reason=entry.reason, history=_history(workspace, entry))
+        judge = Judge(workspace, snapshot, workspace.settings(), detail=Detail.FULL if full else Detail.EVIDENCE)
+        [judgement] = judge.judgements([entry])
+        [result] = judge.results_of([entry], [judgement])
+        return Shown(
+            **msgspec.structs.asdict(result),
+            state=entry.state,
+            reason=entry.reason,
+            history=_history(workspace, entry),
+            baseline_commit=judgement.verification.commit if judgement.verification else None,
+        )
 
     return workspace.read(judged)
 

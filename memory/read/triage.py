@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from moorline.freshness.verdicts import is_orphan, needs_attention
+from moorline.freshness.verdicts import is_orphan, needs_attention, urgency
 from moorline.graph.model import Entry
 from moorline.memory.judge import Judge, resolve_for_reading
 from moorline.memory.workspace import Workspace
@@ -35,7 +35,7 @@ def _triage(workspace: Workspace, snapshot: Snapshot, commit: str | None, warnin
     scope = judge.scope()
     entries = {entry.id: entry for entry in snapshot.claims() if scope is None or entry in scope}
     results = {result.id: result for result in judge.results(list(entries.values()))}
-    flagged = [result for result in results.values() if needs_attention(result)]
+    flagged = sorted(filter(needs_attention, results.values()), key=urgency)
     queues = read_queues(workspace.repository.store_dir)
     groups = [tuple(claim_id for claim_id in group if claim_id in entries) for group in queues.consolidate]
     # One that has been reviewed since it was queued is no longer due.

@@ -17,6 +17,7 @@ from moorline.base.settings import Settings
 from moorline.base.text import plural, some
 from moorline.freshness.capture import Captured, Wanted, capture
 from moorline.freshness.check import check
+from moorline.freshness.request import Detail
 from moorline.freshness.subject import Subject
 from moorline.freshness.verdicts import is_failing
 from moorline.git.tree import Tree
@@ -98,7 +99,7 @@ def _apply(workspace: Workspace, snapshot: Snapshot, document: object, options: 
 def _failing(workspace: Workspace, settings: Settings, at: str | None, entries: list[Entry]) -> set[str]:
     if not entries:
         return set()
-    request = request_for(workspace, settings, Resolver(_tree(workspace, at)), evidence=False)
+    request = request_for(workspace, settings, Resolver(_tree(workspace, at)), Detail.VERDICT)
     judgements = check([Subject.of(entry.claim, entry.verifications) for entry in entries], request)
     return {entry.id for entry, judgement in zip(entries, judgements, strict=True) if is_failing(judgement.verdict)}
 

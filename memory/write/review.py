@@ -7,6 +7,7 @@ from moorline.anchors.resolver import Resolver
 from moorline.base.errors import InputError, Problem, Remedy
 from moorline.freshness.capture import Captured, Wanted, capture
 from moorline.freshness.check import Judgement
+from moorline.freshness.request import Detail
 from moorline.freshness.sighting import Sighting
 from moorline.freshness.verdicts import BROKEN, Status
 from moorline.graph.model import Anchor, Baseline, Entry, Occasion, Truth, Verification
@@ -33,7 +34,7 @@ class Review(NamedTuple):
 
 
 def review(workspace: Workspace, snapshot: Snapshot, entries: Sequence[Entry]) -> list[Review]:
-    judge = Judge(workspace, snapshot, workspace.settings(), evidence=False)
+    judge = Judge(workspace, snapshot, workspace.settings(), detail=Detail.VERDICT)
     judgements = judge.judgements(entries)
     return [Review(entry, judgement, judge.resolver) for entry, judgement in zip(entries, judgements, strict=True)]
 

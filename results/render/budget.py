@@ -35,7 +35,8 @@ def _without_diffs(packet: Packet, lowest: int) -> Packet:
 
 
 def _without_diff(claim: Result) -> Result:
-    return replace(claim, anchors=tuple(replace(anchor, diff=None) for anchor in claim.anchors))
+    anchors = tuple(replace(anchor, diff=None) for anchor in claim.anchors)
+    return replace(claim, anchors=anchors, dependencies=tuple(replace(each, diff=None) for each in claim.dependencies))
 
 
 def _without_lowest(packet: Packet, count: int) -> Packet:

@@ -3,10 +3,24 @@
 import re
 import shlex
 
-from moorline.base.text import one_line, printable
-from moorline.freshness.verdicts import BROKEN, UNCOMMITTED, AnchorResult, Basis, Freshness, Status, needs_attention
+from msgspec.structs import replace
+
+from moorline.base.text import one_line, plural, some
+from moorline.freshness.verdicts import (
+    BROKEN,
+    UNCOMMITTED,
+    AnchorResult,
+    Basis,
+    Dependency,
+    Freshness,
+    Level,
+    Status,
+    needs_attention,
+    reaches,
+)
 from moorline.graph.model import INITIAL_TRUST, Kind
 from moorline.results.claims import Result
+from moorline.results.render.diffs import ShownDiffs
 
 _STALE = {
     Freshness.CONTENT: "[STALE: content drift - re-verify against current code]",
@@ -15,6 +29,12 @@ _STALE = {
 _FLAGS = {
     Basis.PARTIAL: "[PARTIAL: some of the cited code is gone]",
     Basis.UNPROVEN: "[UNPROVEN: some of the cited code could not be compared]",
+}
+_CONTRADICTED = "[SUSPECT: the cited code is the same, but what it leans on changed - re-verify]"
+_IMPACTS = {
+    Level.HIGH: "Impact high, probably false",
+    Level.MEDIUM: "Impact medium",
+    Level.LOW: "Impact low, probably still holds",
 }
 _STATES = {
     Status.MISSING_FILE: "missing file",
@@ -28,9 +48,10 @@ _MARKUP = re.compile(
     r"(?<!\S)(?:##+|#(?= Graph Context))(?!\S)|`{3,}|~{3,}|<(?=/?(?:h[1-6]|pre|script|style)\b|!--)", re.IGNORECASE
 )
 _BLOCK_START = re.compile(r"^(?:[-+*>=_<\[|#]|\d+(?=[.)](?: |$)))")
-_LABEL = re.compile(r"\[(?=\W*(?:stale|partial|unproven)\b)|\((?=stale\))", re.IGNORECASE)
-_OUR_LINE = re.compile(r"(?:Anchors?|Review token)(?=: `)")
+_LABEL = re.compile(r"\[(?=\W*(?:stale|partial|unproven|suspect)\b)|\((?=stale\))", re.IGNORECASE)
+_OUR_LINE = re.compile(r"(?:Anchors?|Review token)(?=: `)|Impact(?= (?:high|medium|low)\b)")
 _QUOTE_SHOWN = 60
+_SUBJECT_SHOWN = 72
 
 HOW_TO_SETTLE = (
     "To settle one, read its code. Still true: `moorline claim confirm ID --seen TOKEN`. "
@@ -52,7 +73,7 @@ def paragraph(text: str) -> str:
 def _line(text: str) -> str:
     text = inline(text)
     if ours := _OUR_LINE.match(text):
-        return f"{ours[0]}\\{text[ours.end() :]}"
+        return f"{ours[0]}\\{text[ours.end() :]}" if text[ours.end()] == ":" else f"&#73;{text[1:]}"
     if text.startswith("[REDACTED]") and not text.startswith("[REDACTED]:"):
         return text
     return _BLOCK_START.sub(lambda found: found[0] + "\\" if found[0].isdigit() else "\\" + found[0], text)
@@ -76,19 +97,66 @@ def claim_command(verb: str, claim_id: str, *options: str, text: str | None = No
     return command("claim", verb, *operands, *options)
 
 
-def claim_lines(result: Result) -> list[str]:
-    """All but the heading."""
-    label = _STALE.get(result.freshness) or _FLAGS.get(result.basis)
-    lines = [*([label] if label else []), paragraph(result.text), " ".join(_facts(result))]
-    diffs = [anchor for anchor in result.anchors if anchor.diff]
-    for anchor in diffs:
-        heading = [f"@@ {one_line(place(anchor))}"] if len(result.anchors) > 1 else []
-        lines += ["    " + line for line in (*heading, *printable(anchor.diff or "").split("\n"))]
+def claim_lines(result: Result, diffs: ShownDiffs | None = None, *, in_detail: bool = False) -> list[str]:
+    """All but the heading. Evidence is left out where the impact does not earn it, unless `in_detail`."""
+    is_brief = not in_detail and not _earns_evidence(result)
+    lines = [_label(result), paragraph(result.text), " ".join(_facts(result, is_brief))]
+    impact = _impact(result) if in_detail or _earns_a_note(result) else ""
+    token = f"Review token: `{result.review_token}`." if _can_be_settled(result) else ""
+    earlier = ""
     if result.earlier:
-        lines.append(f"Earlier wording that holds here ({code(result.earlier.id)}): {inline(result.earlier.text)}")
-    if can_be_confirmed(result) and (needs_attention(result) or _wants_a_look(result)):
-        lines.append(f"Review token: `{result.review_token}`.")
+        earlier = f"Earlier wording that holds here ({code(result.earlier.id)}): {inline(result.earlier.text)}"
+    if is_brief:
+        lines += [earlier, f"{impact} {token}".strip()]
+    else:
+        lines += [impact, *_evidence(result, diffs or ShownDiffs(), in_detail), earlier, token]
     return [line for line in lines if line]
+
+
+def _label(result: Result) -> str:
+    contradicted = _CONTRADICTED if reaches(result, Level.HIGH) else ""
+    return _STALE.get(result.freshness) or " ".join(filter(None, (contradicted, _FLAGS.get(result.basis))))
+
+
+def _earns_evidence(result: Result) -> bool:
+    return needs_attention(result) and (result.impact is None or reaches(result, Level.MEDIUM))
+
+
+def _earns_a_note(result: Result) -> bool:
+    return needs_attention(result) or reaches(result, Level.MEDIUM)
+
+
+def _can_be_settled(result: Result) -> bool:
+    has_new_constants = any(anchor.changed_constants for anchor in result.anchors)
+    return can_be_confirmed(result) and (_earns_a_note(result) or has_new_constants)
+
+
+def _impact(result: Result) -> str:
+    if result.impact is None:
+        return ""
+    words = f"{_IMPACTS[result.impact.level]}: {inline(result.impact.reason)}"
+    if result.dependencies and not needs_attention(result) and result.dependencies[0].symbol not in words:
+        words += f" (in {code(dependency_place(result.dependencies[0]))})"
+    return words + "."
+
+
+def _evidence(result: Result, diffs: ShownDiffs, in_detail: bool) -> list[str]:
+    has_headings = len(result.anchors) > 1 or any(dependency.diff for dependency in result.dependencies)
+    lines = []
+    for anchor in result.anchors:
+        lines += diffs.lines(anchor.diff, place(anchor), result.id, has_heading=has_headings)
+    for dependency in result.dependencies:
+        lines += diffs.lines(dependency.diff, f"{dependency_place(dependency)}, which it leans on", result.id)
+    others = [dependency for dependency in result.dependencies if not dependency.diff]
+    if others and (in_detail or not lines):
+        lines.append(
+            "It leans on these, which changed: " + some([code(dependency_place(each)) for each in others]) + "."
+        )
+    return lines
+
+
+def dependency_place(dependency: Dependency) -> str:
+    return f"{dependency.file}#{dependency.symbol}"
 
 
 def can_be_confirmed(result: Result) -> bool:
@@ -104,14 +172,10 @@ def place(anchor: AnchorResult) -> str:
     return (found or anchor).file + lines + (f"#{anchor.symbol}" if anchor.symbol else "")
 
 
-def _wants_a_look(result: Result) -> bool:
-    return any(anchor.changed_constants for anchor in result.anchors)
-
-
-def _facts(result: Result) -> list[str]:
+def _facts(result: Result, is_brief: bool) -> list[str]:
     facts = []
     if result.anchors:
-        cited = "; ".join(_anchor(anchor, result.basis) for anchor in result.anchors)
+        cited = "; ".join(_anchor(anchor, result.basis, is_brief) for anchor in result.anchors)
         facts.append(f"Anchor{'s' if len(result.anchors) > 1 else ''}: {cited}.")
     if result.about:
         facts.append("About: " + ", ".join(f"{topic.type} {inline(topic.name)}" for topic in result.about) + ".")
@@ -128,14 +192,14 @@ def _facts(result: Result) -> list[str]:
     return facts
 
 
-def _anchor(anchor: AnchorResult, basis: Basis) -> str:
+def _anchor(anchor: AnchorResult, basis: Basis, is_brief: bool) -> str:
     text = code(place(anchor))
     if anchor.quote:
         quote = " ".join(anchor.quote.split())
         text += f' "{inline(quote[:_QUOTE_SHOWN])}{"…" if len(quote) > _QUOTE_SHOWN else ""}"'
-    remarks = describe(anchor)
+    remarks = describe(replace(anchor, commit=None) if is_brief and anchor.status is Status.CHANGED else anchor)
     if anchor.status is Status.NO_BASELINE and basis not in (Basis.NO_BASELINE, Basis.NOT_CODE_VERIFIED):
-        remarks = "no baseline"
+        remarks = "; ".join(filter(None, ("no baseline", remarks)))
     return f"{text} ({remarks})" if remarks else text
 
 
@@ -167,4 +231,6 @@ def _cause(anchor: AnchorResult) -> str:
     if anchor.commit == UNCOMMITTED:
         return ", uncommitted"
     since = "in" if anchor.status is Status.CHANGED else "since"
-    return f' {since} {anchor.commit[:7]} "{inline((anchor.commit_subject or "")[:100])}"'
+    others = f" and {plural(anchor.commits - 1, 'other commit')}" if anchor.commits > 1 else ""
+    subject = inline((anchor.commit_subject or "")[:_SUBJECT_SHOWN])
+    return f' {since} {anchor.commit[:7]} "{subject}"' + (others if anchor.status is Status.CHANGED else "")

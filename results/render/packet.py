@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 
 from moorline.base.text import plural
-from moorline.freshness.verdicts import is_stale, needs_attention
+from moorline.freshness.verdicts import is_quarantined, needs_attention
 from moorline.results.claims import Result
 from moorline.results.packet import Packet, Related
+from moorline.results.render.diffs import ShownDiffs
 from moorline.results.render.markdown import HOW_TO_SETTLE, claim_lines, code, inline
 
 
 def render(packet: Packet) -> str:
     ranked = list(enumerate(packet.claims, 1))
-    stale = {claim.id for claim in packet.claims if is_stale(claim)}
+    stale = {claim.id for claim in packet.claims if is_quarantined(claim)}
     blocks = ["# Graph Context", "## Best Claims"]
-    blocks += [_claim(rank, claim) for rank, claim in ranked if claim.id not in stale] or ["- None."]
+    diffs = ShownDiffs()
+    blocks += [_claim(rank, claim, diffs) for rank, claim in ranked if claim.id not in stale] or ["- None."]
     if stale:
         blocks.append("## Needs re-verification")
-        blocks += [_claim(rank, claim) for rank, claim in ranked if claim.id in stale]
+        blocks += [_claim(rank, claim, diffs) for rank, claim in ranked if claim.id in stale]
     if any(map(needs_attention, packet.claims)):
         blocks.append(HOW_TO_SETTLE)
     blocks += [_related("Components", packet.components, stale), _related("Flows", packet.flows, stale)]
@@ -31,8 +33,8 @@ def render(packet: Packet) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _claim(rank: int, claim: Result) -> str:
-    return "\n".join([f"### {rank}. {inline(claim.id)}", *claim_lines(claim)])
+def _claim(rank: int, claim: Result, diffs: ShownDiffs) -> str:
+    return "\n".join([f"### {rank}. {inline(claim.id)}", *claim_lines(claim, diffs)])
 
 
 def _related(title: str, related: Sequence[Related], stale: set[str]) -> str:

@@ -1,11 +1,13 @@
 """Results as text for people, and as annotations for a pull request."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from moorline.base.text import one_line, plural
-from moorline.freshness.verdicts import BROKEN, Status, is_failing
+from moorline.freshness.verdicts import BROKEN, Level, Status, fails_at, is_failing, needs_attention, urgency
 from moorline.results.audit import Audit
 from moorline.results.claims import Result, Shown
+from moorline.results.render.diffs import ShownDiffs
 from moorline.results.render.github import annotation
 from moorline.results.render.markdown import HOW_TO_SETTLE, claim_lines, describe, inline, place
 from moorline.results.settled import Decided, Settled
@@ -66,9 +68,16 @@ def _refused(decided: Decided) -> str:
 
 
 def audit(result: Audit) -> str:
-    failing = [claim for claim in result.claims if is_failing(claim)]
-    blocks = ["\n".join([f"### {inline(claim.id)}", *claim_lines(claim)]) for claim in failing]
-    return "\n\n".join([*blocks, *([HOW_TO_SETTLE] if failing else []), _summary(result)])
+    listed = sorted((claim for claim in result.claims if is_failing(claim) or needs_attention(claim)), key=urgency)
+    diffs = ShownDiffs()
+    blocks = ["\n".join([f"### {inline(claim.id)}", *claim_lines(claim, diffs)]) for claim in listed]
+    return "\n\n".join([*blocks, *([HOW_TO_SETTLE] if listed else []), _summary(result) + _impacts(listed)])
+
+
+def _impacts(claims: Sequence[Result]) -> str:
+    counts = Counter(claim.impact.level for claim in claims if claim.impact)
+    levels = ", ".join(f"{counts[level]:,} {level}" for level in reversed(Level) if counts[level])
+    return f" Impact: {levels}." if levels else ""
 
 
 def _summary(result: Audit) -> str:
@@ -91,16 +100,19 @@ def _summary(result: Audit) -> str:
 
 def annotations(result: Audit) -> str:
     """GitHub's workflow commands, one for each anchor that fails."""
-    lines = [line for claim in result.claims if is_failing(claim) for line in _annotations(claim)]
+    failing = sorted((claim for claim in result.claims if fails_at(claim, result.impact)), key=urgency)
+    lines = [line for claim in failing for line in _annotations(claim)]
     return "\n".join([*lines, _summary(result)])
 
 
 def _annotations(claim: Result) -> list[str]:
     lines = []
     for anchor in claim.anchors:
-        if anchor.status in _FAILING:
+        # If its own code is the same, what that leans on has changed.
+        if anchor.status in _FAILING or not is_failing(claim):
             file = anchor.moved_to.file if anchor.moved_to and anchor.status is Status.CHANGED else anchor.file
-            message = [one_line(claim.text), f"{place(anchor)}: {describe(anchor)}", anchor.diff or ""]
+            impact = [f"Impact {claim.impact.level}: {claim.impact.reason}."] if claim.impact else []
+            message = [one_line(claim.text), *impact, f"{place(anchor)}: {describe(anchor)}", anchor.diff or ""]
             title, text = f"Stale claim {claim.id}", "\n".join(message).rstrip()
             lines.append(annotation("error", file, anchor.start_line or 1, title, text, anchor.end_line))
     return lines
@@ -108,7 +120,10 @@ def _annotations(claim: Result) -> list[str]:
 
 def shown(claim: Shown) -> str:
     state = claim.state + (f" ({inline(claim.reason)})" if claim.reason else "")
-    lines = [f"# {inline(claim.id)}", *(line for line in claim_lines(claim) if not line.startswith("Review token:"))]
+    body = claim_lines(claim, in_detail=True)
+    lines = [f"# {inline(claim.id)}", *(line for line in body if not line.startswith("Review token:"))]
+    if claim.baseline_commit:
+        lines.append(f"Baseline: commit {claim.baseline_commit}.")
     lines.append(f"State: {state}. Verdict: {claim.freshness} ({claim.basis}). Trust: {claim.trust:.2g}.")
     lines += [f"Review token: `{claim.review_token}`.", "", "## History"]
     for each in claim.history:

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from moorline.freshness.request import Detail
 from moorline.memory.judge import Judge
 
 
@@ -16,7 +17,7 @@ def tree(text):
 def judged(repo, **options):
     workspace = repo.memory._workspace
     snapshot = workspace.ledger.snapshot()
-    judge = Judge(workspace, snapshot, workspace.settings(), evidence=False, **options)
+    judge = Judge(workspace, snapshot, workspace.settings(), detail=Detail.VERDICT, **options)
     [judgement] = judge.judgements(snapshot.claims())
     return judgement.sightings[0], judge.resolver.counts
 

@@ -35,13 +35,71 @@ def test_diff_shows_a_dedent_beside_another_change(repo):
     assert {"+    n = 1", "+    n *= 2"} <= set(repo.anchor("f").diff.split("\n"))
 
 
-def test_a_long_diff_is_cut_and_says_so(repo):
+def test_a_long_diff_keeps_the_hunks_that_bear_on_the_claim(repo):
     repo.commit({"long.py": LONG})
-    repo.claim("long", "Keys are called in turn.", "long.py#long")
+    repo.claim("long", "The last call is for key39.", "long.py#long")
     repo.write({"long.py": LONG.replace("call", "send")})
     lines = repo.anchor("long").diff.split("\n")
-    assert len(lines) <= 25 and lines[-1].endswith("more lines")
-    assert {line[0] for line in lines[:-1]} >= {"-", "+"}
+    assert {"-    x = call('key39', x, 39)", "+    x = send('key39', x, 39)"} <= set(lines)
+    assert len(lines) < 60 and lines[-1].endswith("more lines")
+    everything = repo.run("claim", "show", "long", "--full").out
+    assert everything.count("x = send(") == 40 and f"Baseline: commit {repo.git('rev-parse', 'HEAD')}" in everything
+
+
+def test_a_hunk_names_its_member(repo):
+    methods = "".join(f"    def step{n}(self):\n        return self.work('{'padding ' * 6}', {n})\n" for n in range(30))
+    repo.commit({"a.py": "class Job:\n" + methods})
+    repo.claim("job", "`step17` does the work.", "a.py#Job")
+    repo.write({"a.py": "class Job:\n" + methods.replace("work(", "labour(")})
+    assert "@@ step17\n-        return self.work(" in repo.anchor("job").diff
+
+
+@pytest.mark.parametrize(
+    ("new", "diff"),
+    [
+        (
+            "db.send(\n        1,\n        2,\n        3,\n    )",
+            "-    db.send(1, 2)\n+    db.send(\n+        1,\n+        2,\n+        3,\n+    )",
+        ),
+        ("db.send(\n        1,\n        2,\n    )\n    db.flush()", None),
+    ],
+)
+def test_a_rewrapped_call_does_not_look_deleted(repo, new, diff):
+    repo.commit({"a.py": "def f(db):\n    db.send(1, 2)\n    return db\n"})
+    repo.claim("f", "Sends one and two.", "a.py#f")
+    repo.edit("a.py", "db.send(1, 2)", new)
+    shown = repo.anchor("f").diff
+    assert shown == diff if diff else shown.count("db.send(") in (0, 2) and "+    db.flush()" in shown
+
+
+def test_an_item_is_shown_with_the_call_that_it_is_in(repo):
+    repo.commit({"a.py": "def f(db):\n    db.send(\n        1,\n        2,\n    )\n"})
+    repo.claim("f", "Sends one and two.", "a.py#f")
+    repo.edit("a.py", "2,\n", "2,\n        3,\n")
+    assert repo.anchor("f").diff == "     db.send(\n+        3,"
+
+
+def test_the_commit_named_made_the_lines_that_bear_on_the_claim(repo):
+    repo.commit({"long.py": LONG})
+    repo.claim("long", "The call for key7 is given 7.", "long.py#long")
+    repo.edit("long.py", "x, 7)", "x, 70)")
+    repo.commit()
+    repo.edit("long.py", "x, 70)", "x, 700)")
+    cause = repo.commit()
+    repo.edit("long.py", "x, 30)", "x, 31)")
+    repo.commit()
+    repo.commit({"long.py": "import os\n" + repo.read("long.py").replace("'", '"') + "y = 1\n"})
+    assert (repo.anchor("long").commit, repo.anchor("long").commits) == (cause, 3)
+    assert "and 2 other commits" in repo.memory.context("key7").to_markdown()
+
+
+def test_no_commit_from_before_its_own_baseline_is_counted(repo):
+    repo.edit("net.py", "@retry(3)", "@retry(4)")
+    repo.commit()
+    repo.claim("later", "Fetch is tried four times.", "net.py#Client.fetch")
+    repo.edit("net.py", "@retry(4)", "@retry(5)")
+    repo.commit()
+    assert {claim.id: claim.anchors[0].commits for claim in repo.memory.audit().claims} == {"c": 2, "later": 1}
 
 
 def test_a_change_past_the_cap_is_still_seen_and_shown(repo):
@@ -118,22 +176,18 @@ def test_only_constants_that_the_symbol_can_mean_count(repo):
     assert repo.anchor("f").changed_constants == ("A",)
 
 
-@pytest.mark.parametrize("journal", [False, True])
-def test_cause_of_a_deletion_is_not_the_rename_before_it(repo, journal):
+def test_cause_of_a_deletion_is_not_the_rename_before_it(repo):
     repo.commit({"net.py": None, "web.py": CLIENT})
     cause = repo.commit({"web.py": CLIENT.partition("class")[0]})
-    if journal:
-        repo.run("catch-up")
     assert repo.anchor("c").commit == cause
 
 
-def test_the_journal_finds_an_edit_between_two_moves(repo):
+def test_cause_is_an_edit_between_two_moves(repo):
     repo.commit({"old.py": PARSE + FILLER})
     repo.claim("parse", "Split at commas.", "old.py#parse")
     repo.commit({"old.py": FILLER, "mid.py": CLIENT + PARSE})
     cause = repo.commit({"mid.py": CLIENT + (edited := PARSE.replace('","', '";"'))})
     repo.commit({"mid.py": CLIENT, "new.py": edited})
-    repo.run("catch-up")
     assert repo.anchor("parse").commit == cause
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from moorline.anchors.resolver import Resolver
 from moorline.base import settings
 from moorline.freshness.check import Judgement, check
+from moorline.freshness.request import Detail
 from moorline.freshness.subject import Subject
 from moorline.graph.model import Claim, Entry
 from moorline.memory.judge import request_for
@@ -30,7 +31,7 @@ class Run:
         self.warnings: list[str] = []
         # What the snapshot stage has done, or in a dry run would have.
         self.snapshot_repaired = False
-        self._judged: dict[tuple[str, int, bool], Judgement] = {}
+        self._judged: dict[tuple[str, int, Detail], Judgement] = {}
         self._restatements: tuple[int, list[tuple[str, str, float]]] | None = None
         self._preview: tuple[int, Snapshot] | None = None
 
@@ -48,11 +49,11 @@ class Run:
     def resolver(self) -> Resolver:
         return Resolver(self.workspace.repository.working_tree(), None, self.workspace.reporter)
 
-    def judged(self, entries: Sequence[Entry], *, evidence: bool = False) -> list[tuple[Entry, Judgement]]:
+    def judged(self, entries: Sequence[Entry], detail: Detail = Detail.VERDICT) -> list[tuple[Entry, Judgement]]:
         """By the truth that each was written with, so that demotion hides a stale claim from no other stage."""
-        keys = [(entry.id, len(entry.verifications), evidence) for entry in entries]
+        keys = [(entry.id, len(entry.verifications), detail) for entry in entries]
         new = {key: _subject(entry) for key, entry in zip(keys, entries, strict=True) if key not in self._judged}
-        request = request_for(self.workspace, self.settings, self.resolver, evidence=evidence)
+        request = request_for(self.workspace, self.settings, self.resolver, detail)
         self._judged.update(zip(new, check(list(new.values()), request), strict=True))
         return [(entry, self._judged[key]) for key, entry in zip(keys, entries, strict=True)]
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from moorline.freshness.request import Detail
 from moorline.freshness.sighting import Sighting
 from moorline.freshness.verdicts import (
     BROKEN,
@@ -36,7 +37,7 @@ def long_stale(run: Run, days: int) -> Iterator[Stale]:
     limit = run.now - days * DAY
     judged = run.judged([entry for entry in run.view.claims() if entry.verifications])
     stale = [entry for entry, judgement in judged if is_stale(judgement.verdict)]
-    for entry, judgement in run.judged(stale, evidence=True):
+    for entry, judgement in run.judged(stale, Detail.EVIDENCE):
         verdict = judgement.verdict
         if not is_stale(verdict) or any(map(_is_doubtful, judgement.sightings)):
             continue

@@ -1,0 +1,43 @@
+"""Two versions of a span, laid over each other. All text here is redacted."""
+
+import re
+from enum import StrEnum
+from typing import NamedTuple
+
+_STRING_OR_LAYOUT = re.compile(r"""(["'`])((?:\\.|(?!\1).)*+)\1|[\s,;]+""")
+
+
+class Sign(StrEnum):
+    KEPT = " "
+    REMOVED = "-"
+    ADDED = "+"
+
+
+class Line(NamedTuple):
+    sign: Sign
+    # In the old file if it was removed, and else in the new one.
+    number: int
+    text: str
+    # The method, key or section that holds it, within the span.
+    member: str = ""
+    is_comment: bool = False
+
+    @property
+    def is_change(self) -> bool:
+        return self.sign is not Sign.KEPT and not self.is_comment
+
+
+class Change(NamedTuple):
+    # In the order of a unified diff with unlimited context, less blank lines.
+    lines: tuple[Line, ...]
+    # False if something may have changed that the lines do not show, such as a secret.
+    complete: bool = True
+
+    @property
+    def is_visible(self) -> bool:
+        return any(line.is_change for line in self.lines)
+
+
+def squeezed(text: str) -> str:
+    """Without what formatters change most, to recognise code where no parser is at hand."""
+    return _STRING_OR_LAYOUT.sub(r"\2", text)

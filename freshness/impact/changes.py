@@ -1,0 +1,72 @@
+"""Lays each piece of changed code over what it was: the cited code itself, and what it leans on."""
+
+from collections.abc import Iterable, Mapping
+
+from moorline.anchors.diffs.change import Change
+from moorline.anchors.diffs.job import Differences, FragmentDifferences, Question
+from moorline.anchors.reasons import Reason, Why
+from moorline.anchors.resolver import Resolver
+from moorline.base.redact import MARK, redact
+from moorline.freshness.request import Request
+from moorline.freshness.sighting import ChangedDependency, Cited, Sighting, target_of
+from moorline.freshness.verdicts import Status
+from moorline.git.tree import Unreadable
+
+
+def anchor_changes(stale: Mapping[Cited, Sighting], request: Request) -> dict[Cited, Change | Why]:
+    """Of code that changed or is gone. Where there is nothing to show, why not."""
+    changes: dict[Cited, Change | Why] = {}
+    by_versions: dict[tuple[str, str, str], list[Cited]] = {}
+    for cited, sighting in stale.items():
+        file = sighting.file_now(cited.baseline)
+        if sighting.span and not sighting.span.texts:
+            changes[cited] = Why(Reason.BINARY)
+        elif request.resolver.tree.is_ignored(file):
+            changes[cited] = Why(Reason.IGNORED_FILE)
+        else:
+            by_versions.setdefault((file, cited.baseline.file, cited.baseline.file_hash), []).append(cited)
+
+    tasks = []
+    for (file, old_file, _), group in by_versions.items():
+        content = request.resolver.read(file)
+        questions = tuple(_question(cited, stale[cited]) for cited in group)
+        job = Differences(old_file, request.past.file(group[0]), questions)
+        tasks.append((file, content if isinstance(content, bytes) else b"", job))
+    for group, answers in zip(by_versions.values(), request.resolver.search(tasks), strict=True):
+        for at, cited in enumerate(group):
+            change = None if isinstance(answers, Unreadable) else answers[at]
+            changes[cited] = change if change and change.is_visible else Why(_why_unseen(cited, stale[cited]))
+    return changes
+
+
+def dependency_changes(
+    dependencies: Iterable[ChangedDependency], resolver: Resolver
+) -> dict[ChangedDependency, Change]:
+    by_file: dict[str, list[ChangedDependency]] = {}
+    for dependency in dict.fromkeys(dependencies):
+        by_file.setdefault(dependency.file, []).append(dependency)
+    tasks = [
+        (file, b"", FragmentDifferences(tuple((each.before, each.after) for each in group)))
+        for file, group in by_file.items()
+    ]
+    changes = {}
+    for group, answers in zip(by_file.values(), resolver.search(tasks), strict=True):
+        for at, dependency in enumerate(group):
+            changes[dependency] = Change((), complete=False) if isinstance(answers, Unreadable) else answers[at]
+    return changes
+
+
+def _question(cited: Cited, sighting: Sighting) -> Question:
+    baseline = cited.baseline
+    now = sighting.span.target if sighting.span else None
+    return Question(target_of(baseline), baseline.text, baseline.whole, baseline.start_line or 1, now)
+
+
+def _why_unseen(cited: Cited, sighting: Sighting) -> Reason:
+    if sighting.status is not Status.CHANGED or sighting.span is None:
+        return Reason.NO_EARLIER_TEXT
+    if sighting.span.context != cited.baseline.context:
+        return Reason.CONTEXT_CHANGED
+    if any(MARK in redact(text) for _, text in sighting.span.texts):
+        return Reason.REDACTED
+    return Reason.NO_EARLIER_TEXT
