@@ -29,6 +29,7 @@ _WORD_LISTS = [
 
 RULES = Rules(
     grammar="bash",
+    revision=2,
     comments=(),
     verbatim=("ansi_c_string", "regex", "brace_expression", "subscript"),
     spaced=("translated_string", "simple_expansion"),

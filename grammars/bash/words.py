@@ -91,7 +91,9 @@ def raw_string(node: Node, form: Form) -> None:
 
 
 def expansion(node: Node, form: Form) -> None:
-    if found := _SIMPLE.fullmatch(form.text(node)):
+    found = _SIMPLE.fullmatch(form.text(node))
+    # Braces expand first, so `$a{b,c}` is `$ab $ac`.
+    if found and not form.source.startswith(b"{", node.end_byte):
         form.open("simple_expansion")
         form.token(b"$")
         form.token(found[1])

@@ -4,4 +4,4 @@ from moorline.grammars.css.statements import Stylesheet
 from moorline.grammars.references import NOT_CODE
 from moorline.grammars.rules import Rules
 
-RULES = Rules(reader=partial(Stylesheet, scss=False), references=NOT_CODE)
+RULES = Rules(reader=partial(Stylesheet, scss=False), revision=2, references=NOT_CODE)

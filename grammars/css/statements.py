@@ -11,14 +11,14 @@ _STRING = rb""""(?:\#\{[^{}\n]*+\}|\\[\s\S]|[^"\\\n])*+"?|'(?:\#\{[^{}\n]*+\}|\\
 _LETTER = rb"(?:[\w\x80-\xff-]|\\[\da-fA-F]{1,6}\s?|\\[\s\S])"
 _TOKEN = (
     rb"(?P<space>\s+)|/\*[\s\S]*?\*/%b|(?P<token>/\*[\s\S]*|%b|(?i:url)\((?!\s*[\"'$])(?:\\.|[^)\\])*+\)?|\#\{"
-    rb"|(?:\d*\.)?\d+(?:[eE][-+]?\d+)?[a-zA-Z%%]*|[-+](?=\.?\d)|[@$\#]?%b++|[\s\S])"
+    rb"|\b[uU]\+[\da-fA-F?-]++|(?:\d*\.)?\d+(?:[eE][-+]?\d+)?[a-zA-Z%%]*|[-+](?=\.?\d)|[@$\#]?%b++|[\s\S])"
 )
 _LEXERS = {
     False: re.compile(_TOKEN % (b"", _STRING, _LETTER)),
     True: re.compile(_TOKEN % (rb"|//[^\n]*", _STRING, _LETTER)),
 }
 _DIMENSION = re.compile(rb"((?:\d*\.)?\d+(?:[eE][-+]?\d+)?)([a-zA-Z%]*)")
-_COLOUR = re.compile(rb"#(?:[\da-fA-F]{3,4}){1,2}")
+_HEXADECIMAL = re.compile(rb"#(?:[\da-fA-F]{3,4}){1,2}|[uU]\+.*")
 _PROPERTY = re.compile(rb"-?[A-Za-z][A-Za-z-]*")
 _WORD = re.compile(rb"[\w-]+")
 _SPACE = b" "
@@ -129,11 +129,11 @@ def _without_trailing_commas(tokens: list[bytes]) -> list[bytes]:
 
 
 def _spelled(token: bytes, last: bytes) -> bytes:
-    """Case means nothing in a unit, a colour, `!important` or a property's name."""
+    """Case means nothing in a unit, a colour, a Unicode range, `!important` or a property's name."""
     if dimension := _DIMENSION.fullmatch(token):
         return number(dimension[1]) + dimension[2].lower()
     is_property = not last and _PROPERTY.fullmatch(token)
-    return token.lower() if is_property or last == b"!" or _COLOUR.fullmatch(token) else token
+    return token.lower() if is_property or last == b"!" or _HEXADECIMAL.fullmatch(token) else token
 
 
 def _is_idle_space(before: list[bytes], scss: bool) -> bool:

@@ -11,6 +11,7 @@ def writers(dialect: flow.Dialect) -> dict[str, Rewrite]:
 
 RULES = Rules(
     grammar="html",
+    revision=2,
     embeds=tags.LANGUAGES,
     # The grammar rejects a bare ampersand, which pages are full of.
     prepare=lambda source: source.replace(b"&", b"_"),

@@ -23,6 +23,8 @@ _KEEPS_LAYOUT = re.compile(
     rb"""white-?space[-:]\s*(?:pre|break-spaces)|^<(?:docs|i18n|route)\b"""
     rb"""|\slang=["']?(?:pug|jade|slm|haml|ya?ml|json5?|toml|md|markdown|graphql|gql)\b"""
 )
+# Within these, what looks like a comment is text.
+_TEXT_ONLY = (b"textarea", b"title")
 _TAGS = frozenset(("start_tag", "end_tag", "self_closing_tag", "erroneous_end_tag"))
 _UNITS = _TAGS | {"comment", "doctype", "raw_text", "interpolation", "expression"}
 _OBEYED = re.compile(rb"<!--(?:\[|<!|#|\s*/?ko\b)|.*?(?:\{%|<[%?])", re.DOTALL)
@@ -47,11 +49,14 @@ class _Edges(NamedTuple):
 def write(root: Node, form: Form, *, dialect: Dialect) -> None:
     text, at, trimmed = b"", root.start_byte, True
     preformatted: list[bytes] = []
+    shows_comments = False
     for unit in _units(root):
         text += form.source[at : unit.start_byte]
         at = unit.end_byte
-        if unit.type == "comment" and not _OBEYED.match(form.text(unit)) and preformatted[-1:] != [b"textarea"]:
+        if unit.type == "comment" and not _OBEYED.match(form.text(unit)) and not shows_comments:
             continue
+        if unit.type in _TAGS and tags.name(unit, form).lower() in _TEXT_ONLY:
+            shows_comments = unit.type == "start_tag"
         edges = _edges(unit, form, dialect)
         _write_text(text, _Edges(trimmed, edges.before), bool(preformatted), form)
         text, trimmed = b"", edges.after

@@ -9,6 +9,7 @@ _BLOCKS = (
 
 RULES = Rules(
     grammar="markdown",
+    revision=2,
     libraries=("markdown_it_py",),
     embeds=fences.LANGUAGES,
     comments=(),

@@ -26,6 +26,8 @@ _LINE_BREAK = re.compile(r"(?:(?<![ \t])[ \t]++)?\n[ \t\n]*")
 _SPACES = re.compile(r"[ \t\n]+")
 # Chinese and Japanese wrap without spaces.
 _UNSPACED_BREAK = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])")
+# In MkDocs, what is indented under such a line is a box's content. CommonMark sees one paragraph.
+_ADMONITION = re.compile(r"^( *)(?:!!!|\?\?\?\+?) .*\n((?:\1(?:    |\t).*\n)*)", re.MULTILINE)
 _DEEPEST = 100
 
 
@@ -37,6 +39,8 @@ def block(node: Node, form: Form) -> None:
     if any(token.level >= _DEEPEST - 2 for token in tokens):
         form.token(text.encode())
         return
+    for _, admonition in _ADMONITION.findall(text):
+        form.token(b"%d words within" % len(admonition.split()))
     lines = text.split("\n")
     for token in tokens:
         if token.type == "fence":

@@ -33,6 +33,7 @@ _WITH_SEMICOLONS = [
 
 RULES = Rules(
     grammar="ruby",
+    revision=2,
     directives=_MAGIC,
     ignored=("empty_statement",),
     verbatim=("character",),

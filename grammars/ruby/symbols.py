@@ -103,8 +103,9 @@ def _visibilities(body: Node) -> tuple[dict[int, bytes], dict[bytes, list[bytes]
     section = b"public"
     for child in body.named_children:
         sections[child.id] = section
-        if child.type == "identifier" and child.text in _SECTIONS:
-            section = child.text
+        word = (child.text or b"").removesuffix(b"()") if child.type in ("identifier", "call") else b""
+        if word in _SECTIONS:
+            section = word
         elif (modifier := _method(child)) in _MODIFIERS:
             for _, name in _names(child):
                 named.setdefault(name, []).append(modifier)

@@ -12,6 +12,8 @@ from moorline.grammars.rules import Form
 _STANDARD = re.compile(rb"(?:debug_)?assert(?:_eq|_ne)?|e?print(?:ln)?|write(?:ln)?|format(?:_args)?|vec|panic|todo")
 # These hand their tokens on, so that a last comma ends up in the middle of something else.
 _QUOTING = re.compile(rb"quote|stringify")
+# This takes a number's scale from its spelling, so 1.10 is not 1.1.
+_DECIMAL = re.compile(rb"(?:\w+::)?dec")
 _CONTAINERS = ("block", "declaration_list", "source_file")
 _METAVARIABLE = re.compile(rb"\$(?=\w)")
 # A letter, so that `$name` parses wherever a name may stand.
@@ -46,7 +48,9 @@ def invocation(node: Node, form: Form) -> None:
     form.children(node, [arguments])
     name, inside = form.text(node.children[0]), form.text(arguments)[1:-1]
     select = _array if _STANDARD.fullmatch(name) else _without_groups(_array)
-    if _QUOTING.search(name):
+    if _DECIMAL.fullmatch(name):
+        form.token(inside.strip())
+    elif _QUOTING.search(name):
         _write_exactly(arguments, form, (arguments.children[0], arguments.children[-1]))
     elif len(inside) > _MOST_BYTES or not form.fragment(b"const _:()=[%b];" % inside, select):
         _write_inside(arguments, form, is_list=True)

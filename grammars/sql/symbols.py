@@ -102,22 +102,29 @@ def _is_named_index(item: list[Token]) -> bool:
 
 def _items(tokens: list[Token]) -> Iterator[list[Token]]:
     """The comma-separated parts, up to the bracket that closes their list."""
-    depth = first = 0
+    item: list[Token] = []
+    for token, depth in _depths(tokens):
+        if depth < 0:
+            break
+        if depth or token.key != b",":
+            item.append(token)
+        elif item:
+            yield item
+            item = []
+    if item:
+        yield item
+
+
+def _depths(tokens: list[Token]) -> Iterator[tuple[Token, int]]:
+    """Each token, with the number of brackets open after it. Those of a type such as MAP<a, b> count."""
+    brackets = angles = 0
     for at, token in enumerate(tokens):
-        depth += (token.key in (b"(", b"[")) - (token.key in (b")", b"]"))
-        # A comma within angle brackets belongs to a type such as MAP<a, b>.
+        brackets += (token.key in (b"(", b"[")) - (token.key in (b")", b"]"))
         if token.key == b"<" and tokens[at - 1].key in (b"array", b"map", b"struct"):
-            depth += 1000
-        elif depth >= 1000 and not token.key.strip(b">"):
-            depth -= 1000 * len(token.key)
-        if depth < 0 or (token.key == b"," and not depth):
-            if at > first:
-                yield tokens[first:at]
-            if depth < 0:
-                return
-            first = at + 1
-    if tokens[first:]:
-        yield tokens[first:]
+            angles += 1
+        elif angles and not token.key.strip(b">"):
+            angles -= len(token.key)
+        yield token, brackets + angles
 
 
 def _dropped(tokens: list[Token], path: _Path, known: _Known) -> Iterator[_Path]:

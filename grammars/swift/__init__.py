@@ -48,6 +48,7 @@ _EXPRESSIONS = Expressions(
         *("dictionary_literal", "self_expression", "user_type", "simple_identifier", "constructor_expression"),
     ),
 )
+_SEMICOLON_THEN_CODE = re.compile(rb" *;(?:\s|//.*)*+(?![}#]|(?:case|default)\b)")
 _LISTS = ("array_literal", "dictionary_literal", "value_arguments", "capture_list", "type_parameters", "type_arguments")
 _FUNCTIONS = ("function_declaration", "protocol_function_declaration", "init_declaration", "subscript_declaration")
 
@@ -83,6 +84,13 @@ def _closure_type(node: Node, form: Form) -> None:
     form.branch(node, [child for child in node.children if child.type in ("(", ")")])
 
 
+def _transfer(node: Node, form: Form) -> None:
+    """Without a semicolon, `return` takes the next line for its value, though the grammar does not."""
+    form.branch(node)
+    if form.text(node) == b"return" and _SEMICOLON_THEN_CODE.match(form.source, node.end_byte):
+        form.token(b";")
+
+
 def _function(node: Node, form: Form) -> None:
     found = form.significant(node)
     form.branch(node, [comma for comma, after in pairwise(found) if (comma.type, after.type) == (",", ")")])
@@ -109,6 +117,7 @@ RULES = Rules(
         **dict.fromkeys(("line_string_literal", "multi_line_string_literal"), _string),
         "ERROR": parts.broken(indented=False),
         "source_file": parts.sorting("import_declaration"),
+        "control_transfer_statement": _transfer,
         "lambda_function_type": _closure_type,
         "modifiers": parts.modifiers("attribute"),
     },

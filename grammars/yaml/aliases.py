@@ -9,13 +9,14 @@ from tree_sitter import Node, Query, QueryCursor
 from moorline.grammars import load
 from moorline.grammars.rules import Definition, Form
 from moorline.grammars.yaml.nodes import block_value
-from moorline.grammars.yaml.templates import write_overrun
+from moorline.grammars.yaml.templates import write_conditions, write_overrun
 
 _BLOCK_HEADER = re.compile(rb"[|>][-+\d]*[ \t]*(?:#.*)?\n")
 
 
 def context(definition: Definition, form: Form) -> None:
     node = definition.node
+    write_conditions(node, form)
     write_endings(node, form)
     for target in targets_within(node, form.source):
         if target.start_byte < node.start_byte:

@@ -1,4 +1,4 @@
-"""The first release's rules, in which an alias's name counted. They serve its baselines when their code is lost."""
+"""The first release's rules, for its baselines whose code is lost. An alias's name counted, and a condition did not."""
 
 from moorline.grammars.rules import Definition, Form
 from moorline.grammars.yaml import RULES as TODAY
