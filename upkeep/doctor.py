@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import UTC, datetime
 from enum import StrEnum
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ from moorline.base.text import plural
 from moorline.git.tree import Unreadable
 from moorline.grammars import load
 from moorline.grammars.detect import languages
+from moorline.graph.facts import stamp
 from moorline.memory.history.drift import drift
 from moorline.memory.workspace import Workspace
 from moorline.results.status import DriftState
@@ -49,6 +51,7 @@ def diagnose(workspace: Workspace, *, fix: bool) -> list[Finding]:
         "model": _model,
         "grammars": _grammars,
         "hooks": _hooks,
+        "agent hooks": _agent_hooks,
         "journal": _journal,
         "pins": _pins,
     }
@@ -145,6 +148,19 @@ def _hooks(workspace: Workspace, fix: bool) -> _Outcome:
     if faulty := status.broken + (status.missing if status.installed else ()):
         return Level.WARNING, f"{', '.join(faulty)} missing or pointing nowhere. Run `moorline hooks install`."
     return Level.OK, "installed" if status.installed else "not installed (optional: `moorline hooks install`)"
+
+
+def _agent_hooks(workspace: Workspace, fix: bool) -> _Outcome:
+    """They fail in silence, so this is the only place to learn of it."""
+    note = workspace.folder.hook_failure
+    try:
+        failure = f"at {stamp(datetime.fromtimestamp(note.stat().st_mtime, UTC))[:19]}Z, for {note.read_text('utf-8')}"
+    except (OSError, ValueError):
+        return Level.OK, "no failure noted"
+    if not fix:
+        return Level.WARNING, f"one failed {failure} `moorline doctor --fix` forgets it."
+    note.unlink(missing_ok=True)
+    return Level.FIXED, f"forgot the failure {failure}"
 
 
 def _journal(workspace: Workspace, fix: bool) -> _Outcome:
