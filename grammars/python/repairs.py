@@ -4,9 +4,10 @@ import re
 
 from moorline.grammars.shared.standins import changing, in_turn, nested, spelled
 
-_STRING = rb"""(?s:"{3}(?:\\.|[^\\])*?(?:"{3}|\Z)|'{3}(?:\\.|[^\\])*?(?:'{3}|\Z)
-    |"(?:\\.|[^\\"])*+"?|'(?:\\.|[^\\'])*+'?)""".replace(b"\n    ", b"")
-_TOKEN = re.compile(rb"(?P<string>%b)|\\\n|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<end>(?:#.*)?\n)" % _STRING)
+_LONG_STRING = rb""""{3}(?:\\.|[^\\])*?(?:"{3}|\Z)|'{3}(?:\\.|[^\\])*?(?:'{3}|\Z)"""
+_SHORT_STRING = rb""""(?:\\.|[^\\"])*+"?|'(?:\\.|[^\\'])*+'?"""
+_STRING = rb"(?s:%b|%b)" % (_LONG_STRING, _SHORT_STRING)
+_TOKEN = re.compile(rb"(?P<string>%b)|\\\n|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<end>(?:#.*)?\n)|#.*" % _STRING)
 _FORMATTED = re.compile(rb"[ft]r?\Z", re.IGNORECASE)
 # A replacement field is within brackets too. A doubled brace opens none.
 _FIELD = re.compile(rb"\{\{|\{[^{}]*+\}")

@@ -44,7 +44,7 @@ repair = in_turn(
     blanked(rb":\s*expr(_2021)\b"),
     # In an `extern` block, `safe fn` and `unsafe static`. First in an item, the word stands for its visibility.
     blanked(rb"\bpub(?:\([\w: ]+\))?\s+(safe|unsafe(?=\s+static))" + _QUALIFIED_ITEM),
-    spelled(rb"(?:^|[{;\]])\s*(safe|unsafe(?=\s+static))" + _QUALIFIED_ITEM, b"pub"),
+    spelled(rb"(?:^|[{;\]])[ \t]*(safe|unsafe(?=\s+static))" + _QUALIFIED_ITEM, b"pub"),
     # `dyn 'a + Trait`
     blanked(rb"\bdyn\s+('\w+\s*\+)"),
     _without_misplaced_attributes,

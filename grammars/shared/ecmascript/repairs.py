@@ -31,7 +31,7 @@ _TYPE_KEYWORD = rb"any|unknown|never|string|number|boolean|symbol|object"
 # These are tried only after a syntax error.
 repair = in_turn(
     spelled(rb"\bfor\s*(?:await\s*)?\(\s*((?:await\s+)?using)\s+[\w$]+\s+of\b", b"const"),
-    spelled(rb"(?:^|[;{])\s*((?:await +)?using) +[\w$]+\s*:", b"const"),
+    spelled(rb"(?:^|[;{])[ \t]*((?:await +)?using) +[\w$]+\s*:", b"const"),
     blanked(rb"\bimport +(defer(?=\s*\*)|source(?= +[\w$]+ +from\b))"),
     as_name(rb"\b(import)\.(?:defer|source)\("),
     # An export's attributes become a statement of their own.
@@ -40,9 +40,9 @@ repair = in_turn(
     changing(rb"<\s*typeof\s+(import\(\s*%b\s*\))\s*>\(" % _MODULE, lambda call: b"Import[%b]" % call[7:-1]),
     blanked(rb"\b(?:abstract|override) +(accessor) +[\w$#]"),
     # Members and the labels of a tuple may be named as keywords are.
-    as_name(rb"(?:^|[;,{])\s*(abstract)\??:"),
+    as_name(rb"(?:^|[;,{])[ \t]*(abstract)\??:"),
     as_name(rb"\[\s*(%b)\??:" % _TYPE_KEYWORD),
-    as_name(rb",\s*(%b)\??:(?=[^\[\]{}()]*\])" % _TYPE_KEYWORD),
+    as_name(rb",\s*(%b)\??:(?=[^\[\]{}()]{0,500}\])" % _TYPE_KEYWORD),
 )
 
 
