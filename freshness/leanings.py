@@ -142,22 +142,29 @@ class Examination:
             (comparison.leaner.cited, old)
             for comparison in comparisons
             for old, _ in comparison.changes
-            if old.state and not old.regions
+            if _may_have_had_text(old) and not old.regions
         ]
         fetched = dict(zip(stored, self._earlier.texts(stored), strict=True))
         for comparison in comparisons:
             cited, files = comparison.leaner.cited, comparison.then.files
-            changed = (
-                self._changed(old, files.texts(old.file, old.regions) if files else fetched.get((cited, old), ()), new)
-                for old, new in comparison.changes
-            )
+            changed = []
+            for old, new in comparison.changes:
+                before = files.texts(old.file, old.regions) if files and old.regions else fetched.get((cited, old), ())
+                changed.append(self._changed(old, before, new))
             self.outcomes[comparison.leaner] = Outcome(tuple(changed), comparison.is_known)
 
     def _changed(self, old: Dependency, before: Texts, new: Dependency | None) -> ChangedDependency:
         if new is None:
             return ChangedDependency(old.file, old.symbol, old.kind, before, (), GONE)
         after = self._files.texts(new.file, new.regions)
-        return ChangedDependency(new.file, new.symbol, new.kind, before, after, new.state, is_new=not old.state)
+        return ChangedDependency(
+            new.file, new.symbol, new.kind, before, after, new.state, is_new=not (old.state or before)
+        )
+
+
+def _may_have_had_text(old: Dependency) -> bool:
+    """An import that led to a definition was no dependency itself, but was there."""
+    return bool(old.state) or old.kind is DependencyKind.IMPORT
 
 
 def _has_word(source: bytes, word: str) -> bool:
