@@ -52,8 +52,12 @@ def _narrowed(record: Record, arriving: list[Record], stored: list[Record]) -> R
     if any(other.at == record.at and other.fact == event for other in stored):
         return record
     theirs = [other for other in arriving if other.batch == event.subject]
-    only_ours = {other.at for other in stored if other.batch == event.subject} - {other.at for other in theirs}
+    only_ours = _write_times(stored, event.subject) - _write_times(theirs, event.subject)
     return replace(record, fact=reaching(Action.REVOKE, event.subject, theirs)) if only_ours else record
+
+
+def _write_times(records: list[Record], batch: str) -> set[str]:
+    return {record.at for record in records if record.batch == batch}
 
 
 def _not_among(stored: Iterable[Record], incoming: Iterable[Placed]) -> list[Placed]:

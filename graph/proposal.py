@@ -132,13 +132,21 @@ def _edge(member: object, where: str, fields: Fields) -> ProposedEdge | None:
     if given.get("kind") is None:
         fields.fault(f"{where}.kind", "is required.")
     kind = fields.choice(given.get("kind"), f"{where}.kind", EdgeKind)
-    keys = [f"{end}_id" if f"{end}_id" in given else end for end in ("from", "to")]
-    origin, target = (fields.id(given.get(key), f"{where}.{key}") for key in keys)
+    origin, target = _end_id(given, "from", where, fields), _end_id(given, "to", where, fields)
     metadata = fields.metadata(given.get("metadata") or {}, f"{where}.metadata")
     if not isinstance(metadata, dict):
         fields.fault(f"{where}.metadata", "expected an object.")
     elif kind and origin and target:
-        stated = [fields.optional_text(given.get(key), f"{where}.{key}") for key in ("from_type", "to_type")]
-        types = (stated[0] and stated[0].lower(), stated[1] and stated[1].lower())
+        types = (_end_type(given, "from", where, fields), _end_type(given, "to", where, fields))
         return ProposedEdge(Edge(kind, origin, target, metadata), where, types)
     return None
+
+
+def _end_id(edge: Mapping[str, Any], end: str, where: str, fields: Fields) -> str | None:
+    key = f"{end}_id" if f"{end}_id" in edge else end
+    return fields.id(edge.get(key), f"{where}.{key}")
+
+
+def _end_type(edge: Mapping[str, Any], end: str, where: str, fields: Fields) -> str | None:
+    stated = fields.optional_text(edge.get(f"{end}_type"), f"{where}.{end}_type")
+    return stated and stated.lower()

@@ -34,13 +34,23 @@ def substance(one: Wording, other: Wording) -> int:
 def disagree(one: Wording, other: Wording) -> bool:
     if one.text == other.text:
         return False
+    return _differ_in_facts(one, other) or _differ_in_words(one, other) or _differ_in_form(one, other)
+
+
+def _differ_in_facts(one: Wording, other: Wording) -> bool:
+    """In numbers, signs, names or what they negate."""
     if one.exact != other.exact or not (one.names <= other.vocabulary and other.names <= one.vocabulary):
         return True
-    if one.exact.negations and _negate_apart(one, other):
-        return True
+    return bool(one.exact.negations) and _negate_apart(one, other)
+
+
+def _differ_in_words(one: Wording, other: Wording) -> bool:
     ours, theirs = one.vocabulary - other.vocabulary, other.vocabulary - one.vocabulary
-    if (ours or theirs) and (_opposed(ours, theirs) or _reworded_unsafely(one, other)):
-        return True
+    return bool(ours or theirs) and (_opposed(ours, theirs) or _reworded_unsafely(one, other))
+
+
+def _differ_in_form(one: Wording, other: Wording) -> bool:
+    """The same words can say something else by their order, grammar or spelling."""
     if _swapped(one.tokens, other.tokens) or _tied_apart(one, other):
         return True
     return _recast(one, other) or _respelled(one, other) or not in_same_order(one, other)
@@ -122,10 +132,14 @@ def _respelled(one: Wording, other: Wording) -> bool:
     if not {*map(stem, ours.proper - theirs.proper)}.isdisjoint(map(stem, theirs.proper - ours.proper)):
         return True
     case: Callable[[str], str] = str.lower if _recased(one, other) or _recased(other, one) else str
-    for first, second in ((ours.units, theirs.units), (theirs.units, ours.units)):
-        if any(case(unit) != case(each) and unit.lower() == each.lower() for unit in first - second for each in second):
-            return True
+    if _has_recased_unit(ours.units, theirs.units, case) or _has_recased_unit(theirs.units, ours.units, case):
+        return True
     return not (_spells(other.text, ours.identifiers, case) and _spells(one.text, theirs.identifiers, case))
+
+
+def _has_recased_unit(ours: set[str], theirs: set[str], case: Callable[[str], str]) -> bool:
+    """As with Mb and MB."""
+    return any(case(unit) != case(each) and unit.lower() == each.lower() for unit in ours - theirs for each in theirs)
 
 
 def _recased(one: Wording, other: Wording) -> bool:

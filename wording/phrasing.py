@@ -188,7 +188,7 @@ def _tokens_of(word: str) -> tuple[str, ...]:
         return (lower,)
     if "-" in word:
         return tuple(token for part in word.split("-") for token in _tokens_of(part))
-    if lower in STOP_WORDS or lower in NUMBERS or lower in MULTIPLIERS:
+    if lower in STOP_WORDS or lower in _NUMBER_WORDS:
         return (lower,)
     return (stem(lexicon.IRREGULAR.get(lower, lower)),)
 
@@ -196,9 +196,7 @@ def _tokens_of(word: str) -> tuple[str, ...]:
 def _with_numbers(tokens: list[str]) -> Iterator[str]:
     """Turns "two hundred fifty" into "250"."""
     total: int | None = None
-    for token, following in pairwise([*tokens, ""]):
-        if token == "once" and following in lexicon.CLAUSE_OPENERS:
-            token = "after"
+    for token in _with_once_as_after(tokens):
         if token in MULTIPLIERS and (total or 1) < MULTIPLIERS[token]:
             total = (total or 1) * MULTIPLIERS[token]
             continue
@@ -213,6 +211,12 @@ def _with_numbers(tokens: list[str]) -> Iterator[str]:
             yield token
     if total is not None:
         yield str(total)
+
+
+def _with_once_as_after(tokens: list[str]) -> Iterator[str]:
+    """In "once the lock is free", it is no number."""
+    for token, following in pairwise([*tokens, ""]):
+        yield "after" if token == "once" and following in lexicon.CLAUSE_OPENERS else token
 
 
 def _has_room_for(total: int, value: int) -> bool:

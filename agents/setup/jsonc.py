@@ -33,18 +33,26 @@ def with_member(text: str, path: tuple[str, ...], key: str | None, value: object
     top, holder = _find(text, ()), _find(text, path)
     last = holder.members[-1] if holder.members else None
     label = "" if key is None else f"{json.dumps(key)}: "
-    step = (_indent_at(text, top.members[0].start) if top.members else "") or "  "
     at = len(text[: holder.closing].rstrip())
     if top.members and "\n" not in text[top.opening : top.closing]:
-        added = f"{' ' if last else ''}{label}{json.dumps(value)}"
-        closing = ""
+        added, closing = f"{' ' if last else ''}{label}{json.dumps(value)}", ""
     else:
-        outer = _indent_at(text, holder.opening)
-        indent = (_indent_at(text, last.start) if last else "") or outer + step
+        step, indent = _indents(text, top, holder)
         added = f"\n{label}{json.dumps(value, indent=step)}".replace("\n", newline + indent)
-        closing = "" if "\n" in text[at : holder.closing] else newline + outer
-    text = text[:at] + added + ("," if last and last.comma else "") + closing + text[at:]
-    return text[: last.end] + "," + text[last.end :] if last and not last.comma else text
+        closing = "" if "\n" in text[at : holder.closing] else newline + _indent_at(text, holder.opening)
+    if last is None:
+        return text[:at] + added + closing + text[at:]
+    if last.comma:
+        # The file keeps a comma after its last members.
+        return text[:at] + added + "," + closing + text[at:]
+    return text[: last.end] + "," + text[last.end : at] + added + closing + text[at:]
+
+
+def _indents(text: str, top: _Holder, holder: _Holder) -> tuple[str, str]:
+    """That of one level in this file, and that of the holder's members."""
+    step = (_indent_at(text, top.members[0].start) if top.members else "") or "  "
+    of_the_last = _indent_at(text, holder.members[-1].start) if holder.members else ""
+    return step, of_the_last or _indent_at(text, holder.opening) + step
 
 
 def without_member(text: str, path: tuple[str, ...], key: str | int) -> str:

@@ -55,8 +55,8 @@ class Results(msgspec.Struct):
         from matplotlib.figure import Figure as Canvas
 
         figures = [each for name in names if name in self.parts for each in self.parts[name].figures]
-        figures = [each for each in figures if each.at_most or (each.at_least and each.value)]
-        shares = [each.value / each.at_most if each.at_most else (each.at_least or 0) / each.value for each in figures]
+        figures = list(filter(_has_share, figures))
+        shares = list(map(_share_of_target, figures))
         canvas = Canvas(figsize=(13, 1.4 + 0.3 * len(figures)), layout="constrained")
         axes = canvas.subplots()
         bars = axes.barh(range(len(figures)), shares, color=["#3b7dbf" if each.met else "#d9622b" for each in figures])
@@ -68,3 +68,12 @@ class Results(msgspec.Struct):
         axes.invert_yaxis()
         axes.spines[["top", "right"]].set_visible(False)
         canvas.savefig(out / "results.png", dpi=120)
+
+
+def _has_share(figure: Figure) -> bool:
+    return bool(figure.at_most or (figure.at_least and figure.value))
+
+
+def _share_of_target(figure: Figure) -> float:
+    """Under 1 where the target is met, whichever way it points."""
+    return figure.value / figure.at_most if figure.at_most else (figure.at_least or 0) / figure.value

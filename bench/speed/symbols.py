@@ -95,11 +95,15 @@ def _symbols(file: str, data: bytes, spans: list[Span]) -> Iterator[Symbol]:
         node = next((node for node in functions.get(name, ()) if first <= node.start_point.row + 1 <= last), None)
         others += node is None
         if node or others <= _MOST_OTHERS_A_FILE:
-            text = "\n".join(lines[first - 1 : min(last, first + 80)])
-            uses = [word for word in dict.fromkeys(_NAME.findall(text)) if word != name and word not in _KEYWORDS]
-            remarks = tuple(" ".join(each.split()) for each in _SENTENCE.findall(text)[:3])
-            place = _last_name(node.child_by_field_name("body") or node.children[-1]) if node else None
-            yield Symbol(file, display(span.target.path), first, tuple(uses[:12]), remarks, bool(node), place)
+            yield _symbol(file, span, "\n".join(lines[first - 1 : min(last, first + 80)]), node)
+
+
+def _symbol(file: str, span: Span, text: str, function: Node | None) -> Symbol:
+    path = span.target.path
+    uses = [word for word in dict.fromkeys(_NAME.findall(text)) if word != path[-1] and word not in _KEYWORDS]
+    remarks = tuple(" ".join(each.split()) for each in _SENTENCE.findall(text)[:3])
+    place = _last_name(function.child_by_field_name("body") or function.children[-1]) if function else None
+    return Symbol(file, display(path), span.start_line or 1, tuple(uses[:12]), remarks, bool(function), place)
 
 
 def _functions(root: Node) -> Iterator[Node]:

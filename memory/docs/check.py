@@ -13,7 +13,7 @@ from moorline.memory.docs.base import Base
 from moorline.memory.docs.documents import Shelf
 from moorline.memory.docs.ignoring import kept_documents
 from moorline.memory.docs.survey import Found, Survey
-from moorline.results.docs import DocsCheck
+from moorline.results.docs import Dead, DocsCheck
 
 _NO_HISTORY = (
     "There is no git history here, so only references that are plainly to this folder were checked, "
@@ -47,8 +47,7 @@ def check_docs(
         if before:
             suspects, reviews = before.new_of(suspects, reviews)
         found = list(map(survey.traced, suspects))
-    fixed = _fix(repository, found, warnings) if fix else set()
-    dead = tuple(each.dead for at, each in enumerate(found) if at not in fixed)
+    fixed, dead = _parted([each.dead for each in found], _fix(repository, found, warnings) if fix else set())
     return DocsCheck(
         root=str(repository.root),
         as_of=None if tree.is_working else tree.commit,
@@ -56,11 +55,16 @@ def check_docs(
         documents=tuple(page.file for page in pages),
         dead=dead,
         review=tuple(reviews),
-        fixed=tuple(found[at].dead for at in sorted(fixed)),
+        fixed=fixed,
         searched_all_history=not survey.is_cut_short,
         passed=not dead and not (strict and reviews),
         warnings=tuple(warnings),
     )
+
+
+def _parted(dead: list[Dead], fixed: set[int]) -> tuple[tuple[Dead, ...], tuple[Dead, ...]]:
+    """Those that were fixed, given by position, and the rest."""
+    return tuple(dead[at] for at in sorted(fixed)), tuple(each for at, each in enumerate(dead) if at not in fixed)
 
 
 def _tree(repository: Repository, at: str | None) -> Tree:

@@ -126,8 +126,9 @@ class Shelf:
         if content is NoFile.MISSING:
             hint = did_you_mean(inside, filter(is_markdown, self._tree.paths()))
             raise InputError(f'there is no document "{one_line(path)}".{hint}')
-        if content is not NoFile.DIRECTORY:
-            return [inside]
+        return self._files_below(inside) if content is NoFile.DIRECTORY else [inside]
+
+    def _files_below(self, inside: str) -> list[str]:
         prefix = "" if inside == "." else inside + "/"
         below = [file for file in self._tree.paths() if file.startswith(prefix) and is_markdown(file)]
         if not below and self._tree.is_working and self._tree.is_ignored(inside + "/any.md"):

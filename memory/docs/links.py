@@ -28,17 +28,29 @@ def missing_link(reference: Reference, page: Page, present: Present) -> Missing 
     written, _, fragment = reference.name.partition("#")
     path = without_lines(written.partition("?")[0]).replace("\\", "/")
     if not path:
-        missing = _missing_heading(reference, page.file, page.text, fragment)
-        return None if missing and fragment in present.labels else missing
-    if page.is_outside and (page.has_beside(path) or (is_markdown(path) and "/" not in path)):
-        return None if page.has_beside(path) else MissingFile(reference, True, lambda _: [])
+        return None if fragment in present.labels else _missing_heading(reference, page.file, page.text, fragment)
+    if page.is_outside and page.has_beside(path):
+        return None
+    if page.is_outside and is_markdown(path) and "/" not in path:
+        return MissingFile(reference, True, lambda _: [])
+    return _missing_in_tree(reference, path, fragment, page, present)
+
+
+def _missing_in_tree(reference: Reference, path: str, fragment: str, page: Page, present: Present) -> Missing | None:
     places = _places(path, page, reference.mention.origin)
     if any(place.startswith("..") for place in places):
         return None
-    if found := _find(places, present.listing):
-        [target] = found
-        text = present.code.read(target).decode(errors="replace") if fragment and is_markdown(target) else None
-        return None if text is None else _missing_heading(reference, target, text, fragment)
+    found = _find(places, present.listing)
+    if not found:
+        return _missing_file(reference, path, places, page, present)
+    [target] = found
+    if fragment and is_markdown(target):
+        return _missing_heading(reference, target, present.code.read(target).decode(errors="replace"), fragment)
+    return None
+
+
+def _missing_file(reference: Reference, path: str, places: list[str], page: Page, present: Present) -> Missing | None:
+    """Of a link whose target is in no listing. It may be an ignored file, or an address that the site serves."""
     if any(present.tree.read(place) is not NoFile.MISSING or present.is_ignored(place) for place in places):
         return None
     is_address = _is_address(path, page, present.listing)

@@ -145,13 +145,17 @@ class PathFinder:
             return False
         if origin is Origin.RUN and is_file and self._starts_here(tail):
             return True
-        if not self._is_inward or (origin is Origin.ARGUMENT and not self._starts_here(tail)):
-            return False
+        may_be_ours = self._is_inward and (origin is not Origin.ARGUMENT or self._starts_here(tail))
+        return may_be_ours and self._is_shaped_like_ours(reference, is_file)
+
+    def _is_shaped_like_ours(self, reference: Reference, is_file: bool) -> bool:
+        tail = tail_of(reference.name)
         if "/" not in tail:
             return is_file and _is_distinctive(tail)
-        if self._starts_here(tail):
-            return is_file or path.endswith("/") or (origin is not Origin.BARE and self._has_folder_of(tail))
-        return is_file and bool(self._listing.ending_in(tail.partition("/")[0]))
+        if not self._starts_here(tail):
+            return is_file and bool(self._listing.ending_in(tail.partition("/")[0]))
+        is_marked_up = reference.mention.origin is not Origin.BARE
+        return is_file or reference.name.endswith("/") or (is_marked_up and self._has_folder_of(tail))
 
     def _has_folder_of(self, tail: str) -> bool:
         """`docs/typo` may be a branch and `app/models` a phrase, but the same deeper down is neither."""

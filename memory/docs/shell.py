@@ -103,12 +103,17 @@ def _in_command(program: _Word, arguments: list[_Word]) -> Iterator[Mention]:
             yield from _path(word, Origin.ARGUMENT)
 
 
-def _task(tool: str, arguments: list[_Word]) -> Iterator[Mention]:
-    operands = [
+def _operands(tool: str, arguments: list[_Word]) -> list[_Word]:
+    """Without flags, their values, and assignments."""
+    return [
         word
         for before, word in zip([_Word(0, tool), *arguments], arguments, strict=False)
         if not word.text.startswith("-") and "=" not in word.text and before.text not in _VALUED
     ]
+
+
+def _task(tool: str, arguments: list[_Word]) -> Iterator[Mention]:
+    operands = _operands(tool, arguments)
     # Without "run", the word may be one of the package manager's own commands, or a program that it installed.
     is_stated = tool in _TASK_RUNNERS
     if not is_stated and operands and operands[0].text in ("run", "run-script"):
