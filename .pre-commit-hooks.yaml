@@ -1,10 +1,12 @@
 - id: moorline-audit
   name: Moorline claims broken by this commit
   description: Fails if a claim that was fresh at HEAD is stale in the files being committed.
-  entry: moorline graph audit --base HEAD
+  entry: moorline graph audit --base HEAD --tracked
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0"
 - id: moorline-docs
   name: Documents broken by this commit
   description: Fails if this commit leaves a dead reference in an instruction file, a README or docs/.
@@ -12,3 +14,5 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0"

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from moorline.anchors.names import display, is_full
 from moorline.anchors.reasons import Reason, Why
 from moorline.base.settings import BrokenAnchors
+from moorline.freshness.branches import add_branches
 from moorline.freshness.classify import classify
 from moorline.freshness.dependencies import add_dependencies
 from moorline.freshness.evidence import add_evidence
@@ -24,7 +25,7 @@ from moorline.graph.model import Anchor, Baseline, Verification
 
 # A pass returns the cases in the order given, with what it has found out.
 Pass = Callable[[list[Case], Request], list[Case]]
-_PASSES: tuple[Pass, ...] = (locate, add_dependencies, add_impact, add_evidence)
+_PASSES: tuple[Pass, ...] = (locate, add_branches, add_dependencies, add_impact, add_evidence)
 
 
 class Judgement(NamedTuple):
@@ -61,6 +62,8 @@ def _judgement(case: Case, request: Request) -> Judgement:
 
 
 def _impact(case: Case) -> Impact | None:
+    if any(sighting.branch for sighting in case.sightings):
+        return None
     assessment = case.study.assessment if case.study else None
     return assessment and Impact(assessment.level, assessment.score, reason_for(assessment.facts[0]))
 
@@ -93,6 +96,7 @@ def _anchor_result(anchor: Anchor, baseline: Baseline | None, sighting: Sighting
         commit=sighting.evidence.commit,
         commit_subject=sighting.evidence.commit_subject,
         commits=sighting.evidence.commits,
+        branch=sighting.branch,
         changed_constants=sighting.changed_constants,
         reason=explain(sighting.why) if sighting.why else None,
     )

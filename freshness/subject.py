@@ -23,6 +23,8 @@ class Subject(NamedTuple):
     # What it says of the code, if that is known.
     text: str = ""
     code_verified: bool = True
+    # It is kept once for all branches, so its code may be on another.
+    spans_branches: bool = False
 
     @classmethod
     def of(cls, claim: Claim, verifications: Sequence[Verification]) -> "Subject":

@@ -67,6 +67,8 @@ class AnchorResult(Struct, frozen=True, gc=False):
     reason: str | None = None
     # How many commits have changed the code since its baseline. `commit` is the one that made the lines of `diff`.
     commits: int = 0
+    # The unmerged branch that has the code, if this tree's history never had it.
+    branch: str | None = None
 
 
 class Impact(Struct, frozen=True, gc=False):
@@ -117,6 +119,11 @@ def is_proven(verdict: Judged) -> bool:
     return verdict.freshness is Freshness.FRESH and verdict.basis is Basis.CHECKED
 
 
+def other_branch(verdict: Judged) -> str | None:
+    """The branch that it is about, if that has not been merged. Nothing is then to be done here."""
+    return next((anchor.branch for anchor in verdict.anchors if anchor.branch), None)
+
+
 def is_orphan(verdict: Judged) -> bool:
     """Every anchor is gone."""
     return verdict.freshness is Freshness.STRUCTURAL and verdict.basis is Basis.CHECKED
@@ -133,11 +140,11 @@ def is_quarantined(verdict: Judged) -> bool:
 
 def needs_attention(verdict: Judged) -> bool:
     """What `triage` lists and `--strict` stops at."""
-    return is_quarantined(verdict) or verdict.basis is Basis.PARTIAL
+    return (is_quarantined(verdict) or verdict.basis is Basis.PARTIAL) and not other_branch(verdict)
 
 
 def is_failing(verdict: Judged) -> bool:
-    """What fails an audit that names no level, and what maintenance must leave for a reader to settle."""
+    """The cited code is not all shown to be as it was, so maintenance must leave the claim for a reader to settle."""
     if is_stale(verdict) or verdict.basis is Basis.PARTIAL:
         return True
     # A file whose bytes are the baseline's is never parsed, so an unreadable anchor's file has changed.
@@ -146,7 +153,12 @@ def is_failing(verdict: Judged) -> bool:
 
 def fails_at(verdict: Judged, level: Level | None) -> bool:
     """Under `graph audit --impact LEVEL`, or without it."""
-    return is_failing(verdict) if level is None else reaches(verdict, level)
+    return (is_failing(verdict) if level is None else reaches(verdict, level)) and not other_branch(verdict)
+
+
+def awaits_review(verdict: Judged) -> bool:
+    """What an audit lists, and the review page queues."""
+    return needs_attention(verdict) or fails_at(verdict, None)
 
 
 def urgency(verdict: Judged) -> float:

@@ -12,6 +12,7 @@ from moorline.git.backend import FOLDER, Backend, Located
 from moorline.git.committed import CommitTree
 from moorline.git.history import History
 from moorline.git.layout import BRANCHES, Head, Layout, discover, layout_at
+from moorline.git.tracked import TrackedTree
 from moorline.git.tree import Tree
 from moorline.git.working import FolderTree, WorkingTree
 
@@ -44,7 +45,8 @@ class Repository:
         name, commit = self._follow("HEAD")
         return Head(commit, name.removeprefix(BRANCHES) if name.startswith(BRANCHES) else None)
 
-    def working_tree(self) -> Tree:
+    def working_tree(self, *, tracked: bool = False) -> Tree:
+        """With `tracked`, less the files that were never added."""
         if self._layout is None:
             return FolderTree(self.root)
         if self._layout.is_bare():
@@ -53,7 +55,7 @@ class Repository:
                 f"{self.root} holds a bare repository, so it has no files to check. "
                 f"Run this in one of its worktrees ({worktrees}), or judge a commit with --at."
             )
-        return WorkingTree(self, self._layout)
+        return (TrackedTree if tracked else WorkingTree)(self, self._layout)
 
     def tree_at(self, commit: str) -> Tree:
         return CommitTree(self, commit)

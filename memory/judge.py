@@ -45,6 +45,7 @@ class Judge:
         settings: Settings,
         commit: str | None = None,
         *,
+        tracked: bool = False,
         budgeted: bool = False,
         detail: Detail = Detail.EVIDENCE,
         executor: "Executor | None" = None,
@@ -54,7 +55,7 @@ class Judge:
         self._settings = settings
         self._commit = commit
         repository = workspace.repository
-        tree = repository.tree_at(commit) if commit else repository.working_tree()
+        tree = repository.tree_at(commit) if commit else repository.working_tree(tracked=tracked)
         self.resolver = Resolver(tree, executor, workspace.reporter)
         self._budgeted = budgeted
         self._detail = detail
@@ -84,7 +85,12 @@ class Judge:
 
     def _check(self, entries: Sequence[Entry], resolver: Resolver, detail: Detail) -> list[Judgement]:
         request = request_for(self._workspace, self._settings, resolver, detail, budgeted=self._budgeted)
-        return check([Subject.of(entry.claim, entry.verifications) for entry in entries], request)
+        is_local = not self._workspace.is_shared()
+        subjects = [
+            Subject.of(entry.claim, entry.verifications)._replace(spans_branches=is_local or entry.private)
+            for entry in entries
+        ]
+        return check(subjects, request)
 
     def _result(self, entry: Entry, judgement: Judgement, earlier: Earlier | None, score: float | None) -> Result:
         claim, verdict = entry.claim, judgement.verdict

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from moorline.freshness.verdicts import Level
-from moorline.results.claims import Result
+from moorline.freshness.verdicts import Impact, Level
+from moorline.results.claims import Earlier, Result
 from moorline.results.document import Document
 
 
@@ -21,6 +21,19 @@ class Counts(Struct, frozen=True):
     out_of_scope: int
 
 
+class Touched(Struct, frozen=True):
+    """A claim that a change adds, confirms, revises or retires."""
+
+    id: str
+    text: str
+    # Of a revision: the base's claims that it supersedes.
+    replaces: tuple[Earlier, ...] = ()
+    # Of a retirement.
+    reason: str | None = None
+    # Of the code as it is now, on the claim as the base had it.
+    impact: Impact | None = None
+
+
 class Audit(Document, frozen=True):
     root: str
     as_of: str | None
@@ -31,3 +44,8 @@ class Audit(Document, frozen=True):
     warnings: tuple[str, ...]
     # The least impact that fails it, if one was asked for. Otherwise any stale or partial claim does.
     impact: Level | None = None
+    # Empty without a base.
+    added: tuple[Touched, ...] = ()
+    confirmed: tuple[Touched, ...] = ()
+    revised: tuple[Touched, ...] = ()
+    retired: tuple[Touched, ...] = ()

@@ -24,9 +24,11 @@ def configure(parser: Parser) -> None:
     audit = parser.command("audit", "judge every claim; exit 1 if any is stale", _audit, example)
     audit.add_argument("what", nargs="?", choices=["anchors"], help="the same as leaving it out")
     audit.add_when()
-    audit.add_argument("--base", metavar="REV", help="only claims that were fresh at REV and are not now")
+    audit.add_argument("--base", metavar="REV", help="only the claims broken, added or settled since REV")
     audit.add_argument("--impact", choices=["low", "medium", "high"], help="fail only on claims at or above this")
-    audit.add_argument("--format", choices=["text", "github"], default="text", help="github annotates a pull request")
+    audit.flag("--tracked", "leave out files that were never added to git, as a commit would")
+    formats = "github annotates a pull request, and markdown is for its job summary"
+    audit.add_argument("--format", choices=["text", "github", "markdown"], default="text", help=formats)
 
     parser.command("read", "print the live graph", _read, "graph read --json")
     export = parser.command("export", "write the whole graph as JSON Lines", _export, "graph export claims.jsonl")
@@ -62,10 +64,13 @@ def _context(call: Call) -> int:
 
 def _audit(call: Call) -> int:
     from moorline.memory.read.audit import audit
-    from moorline.results.render import text
+    from moorline.results.render import job_summary
+    from moorline.results.render.audit import annotations, text
 
-    result = audit(call.workspace, at=call.arguments.at, base=call.arguments.base, impact=call.arguments.impact)
-    call.answer(result, lambda: (text.annotations if call.arguments.format == "github" else text.audit)(result))
+    given = call.arguments
+    result = audit(call.workspace, at=given.at, base=given.base, impact=given.impact, tracked=given.tracked)
+    render = {"text": text, "github": annotations, "markdown": job_summary.render}[given.format]
+    call.answer(result, lambda: render(result))
     return Exit.DONE if result.passed else Exit.FINDING
 
 

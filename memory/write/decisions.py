@@ -15,6 +15,7 @@ from moorline.memory.workspace import Workspace
 from moorline.memory.write.apply import Options, apply, redaction_warnings, source_warnings
 from moorline.memory.write.commit import writing
 from moorline.memory.write.placeholders import refuse_placeholders
+from moorline.memory.write.retiring import retirement_warnings
 from moorline.memory.write.review import Review, confirmation, require_token, review
 from moorline.memory.write.revise import Revision, problems_by_revision, proposal_of, revision
 from moorline.results.claims import Result
@@ -131,7 +132,9 @@ class _Settling:
                 answers.append(Decided(claim_id, action, "settled" if claim_id in self._facts else "unchanged"))
         if applied is None:
             return Settled(None, tuple(answers), tuple(self._warnings))
-        return Settled(applied.batch, tuple(answers), (*self._warnings, *applied.warnings))
+        retired = [claim_id for claim_id, fact in self._facts.items() if isinstance(fact, Event)]
+        cautions = retirement_warnings(self._workspace, retired, applied.batch) if applied.batch else []
+        return Settled(applied.batch, tuple(answers), (*self._warnings, *applied.warnings, *cautions))
 
     def _as_they_are_now(self) -> dict[str, Result]:
         """The refused claims that are still live, with their evidence and a token for it."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from moorline.base.errors import InputError
 from moorline.freshness.capture import capture
 from moorline.graph.fields import Fields
@@ -11,6 +13,7 @@ from moorline.memory.workspace import Workspace
 from moorline.memory.write.apply import redaction_warnings, source_warnings
 from moorline.memory.write.commit import writing
 from moorline.memory.write.placeholders import refuse_placeholders
+from moorline.memory.write.retiring import retirement_warnings
 from moorline.memory.write.review import confirmation, review
 from moorline.results.writes import Changed
 from moorline.store.snapshot.reader import Snapshot
@@ -42,7 +45,10 @@ def retire(workspace: Workspace, claim_id: str, reason: str) -> Changed:
     def facts(entry: Entry, snapshot: Snapshot) -> list[Fact]:
         return [] if entry.state is State.RETIRED else [Event(Action.RETIRE, entry.id, reason)]
 
-    return _write(workspace, "retire", claim_id, facts, redaction_warnings(fields))
+    retired = _write(workspace, "retire", claim_id, facts, redaction_warnings(fields))
+    if retired.batch is None:
+        return retired
+    return replace(retired, warnings=(*retired.warnings, *retirement_warnings(workspace, [retired.id], retired.batch)))
 
 
 def approve(workspace: Workspace, claim_id: str) -> Changed:

@@ -214,6 +214,8 @@ def describe(anchor: AnchorResult) -> str:
         else _STATES.get(anchor.status)
     ):
         remarks.append(state + _cause(anchor))
+    if anchor.branch:
+        remarks.append(f"as cited, only on the branch {code(anchor.branch)}")
     if anchor.moved_to and anchor.status in BROKEN:
         symbol = f"#{anchor.moved_to.symbol}" if anchor.moved_to.symbol else ""
         remarks.append(f"perhaps now {code(anchor.moved_to.file + symbol)}")

@@ -1,21 +1,15 @@
-"""Results as text for people, and as annotations for a pull request."""
+"""Writes, decisions and single claims as text for people."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from moorline.base.text import one_line, plural
-from moorline.freshness.verdicts import BROKEN, Level, Status, fails_at, is_failing, needs_attention, urgency
-from moorline.results.audit import Audit
-from moorline.results.claims import Result, Shown
-from moorline.results.render.diffs import ShownDiffs
-from moorline.results.render.github import annotation
-from moorline.results.render.markdown import HOW_TO_SETTLE, claim_lines, describe, inline, place
+from moorline.results.claims import Shown
+from moorline.results.render.markdown import claim_lines, inline
 from moorline.results.settled import Decided, Settled
 from moorline.results.writes import Applied, Changed, Outcome, Written
 
 _MOST_LISTED = 50
 _DECIDED = {"confirm": "confirmed", "revise": "revised", "retire": "retired"}
-_FAILING = BROKEN | {Status.CHANGED, Status.UNREADABLE}
 
 
 def applied(result: Applied, *, dry_run: bool = False) -> str:
@@ -65,57 +59,6 @@ def _decided(decided: Decided) -> list[str]:
 def _refused(decided: Decided) -> str:
     lines = [f"### {inline(decided.id)}", *(f"Refused: {one_line(problem)}" for problem in decided.problems)]
     return "\n".join([*lines, *(claim_lines(decided.current) if decided.current else ())])
-
-
-def audit(result: Audit) -> str:
-    listed = sorted((claim for claim in result.claims if is_failing(claim) or needs_attention(claim)), key=urgency)
-    diffs = ShownDiffs()
-    blocks = ["\n".join([f"### {inline(claim.id)}", *claim_lines(claim, diffs)]) for claim in listed]
-    return "\n\n".join([*blocks, *([HOW_TO_SETTLE] if listed else []), _summary(result) + _impacts(listed)])
-
-
-def _impacts(claims: Sequence[Result]) -> str:
-    counts = Counter(claim.impact.level for claim in claims if claim.impact)
-    levels = ", ".join(f"{counts[level]:,} {level}" for level in reversed(Level) if counts[level])
-    return f" Impact: {levels}." if levels else ""
-
-
-def _summary(result: Audit) -> str:
-    counts = result.counts
-    if result.base:
-        return f"{plural(counts.total, 'claim')} broken since {result.base[:7]}."
-    unchecked = {
-        "partial": counts.partial,
-        "unproven": counts.unproven,
-        "without a baseline": counts.no_baseline,
-        "not code_verified": counts.not_code_verified,
-    }
-    aside = ", ".join(f"{count:,} {name}" for name, count in unchecked.items() if count)
-    return (
-        f"{plural(counts.total, 'claim')}{f' at {result.as_of[:7]}' if result.as_of else ''}: {counts.fresh:,} fresh"
-        f"{f' ({aside})' if aside else ''}, {counts.content:,} changed, {counts.structural:,} structural."
-        + (f" {counts.out_of_scope:,} more were baselined later." if counts.out_of_scope else "")
-    )
-
-
-def annotations(result: Audit) -> str:
-    """GitHub's workflow commands, one for each anchor that fails."""
-    failing = sorted((claim for claim in result.claims if fails_at(claim, result.impact)), key=urgency)
-    lines = [line for claim in failing for line in _annotations(claim)]
-    return "\n".join([*lines, _summary(result)])
-
-
-def _annotations(claim: Result) -> list[str]:
-    lines = []
-    for anchor in claim.anchors:
-        # If its own code is the same, what that leans on has changed.
-        if anchor.status in _FAILING or not is_failing(claim):
-            file = anchor.moved_to.file if anchor.moved_to and anchor.status is Status.CHANGED else anchor.file
-            impact = [f"Impact {claim.impact.level}: {claim.impact.reason}."] if claim.impact else []
-            message = [one_line(claim.text), *impact, f"{place(anchor)}: {describe(anchor)}", anchor.diff or ""]
-            title, text = f"Stale claim {claim.id}", "\n".join(message).rstrip()
-            lines.append(annotation("error", file, anchor.start_line or 1, title, text, anchor.end_line))
-    return lines
 
 
 def shown(claim: Shown) -> str:

@@ -102,3 +102,14 @@ def test_threads_share_a_repository_even_as_it_is_closed(repo, find):
 
     with ThreadPoolExecutor(16) as pool:
         assert list(pool.map(ask, range(64))) == [(b"0", 1), (b"1", 2), (b"2", 3), (b"3", 4)] * 16
+
+
+def test_branches(repo, find):
+    first = repo.commit()
+    repo.git("branch", "fix/é")
+    repo.git("tag", "v1")
+    repo.git("update-ref", "refs/remotes/origin/fix/a", first)
+    repo.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/fix/a")
+    second = repo.commit()
+    expected = [("", "fix/é", first), ("", "main", second), ("origin", "fix/a", first)]
+    assert find(repo.root).history().branches() == expected

@@ -1,0 +1,1 @@
+"""What a change, such as a pull request, does to the memory: `graph audit --base`."""
