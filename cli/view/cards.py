@@ -5,10 +5,19 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from moorline.cli.view.evidence import Citation, citation, cited_as_written
+from moorline.cli.view.evidence import Citation, anchors_of, cited_as_written, dependencies_of
 from moorline.cli.view.history import Step, steps_of
 from moorline.cli.view.marks import words_to_mark
-from moorline.freshness.verdicts import Basis, is_failing, is_stale, needs_attention
+from moorline.freshness.verdicts import (
+    Basis,
+    Impact,
+    awaits_review,
+    is_failing,
+    is_quarantined,
+    is_stale,
+    needs_attention,
+    other_branch,
+)
 from moorline.graph.model import INITIAL_TRUST, EdgeKind, Entry, Intent, Source, Truth
 from moorline.results.claims import Earlier, Result
 from moorline.results.render.markdown import can_be_confirmed
@@ -37,6 +46,8 @@ class Card(Struct, omit_defaults=True):
     token: str | None = None
     queued: bool = False
     confirmable: bool = False
+    impact: Impact | None = None
+    dependencies: list[Citation] = []
     marks: tuple[str, ...] = ()
     earlier: Earlier | None = None
 
@@ -61,7 +72,7 @@ class Cards(NamedTuple):
             history=steps_of(entry, self.find),
         )
         if entry.is_live:
-            _add_verdict(card, self.results[entry.id])
+            _add_verdict(card, self.results[entry.id], self.whole.get(entry.id))
         else:
             card.anchors = [cited_as_written(anchor) for anchor in claim.code_anchors]
             card.advice = f"No longer live: {entry.reason}"
@@ -83,18 +94,33 @@ class Cards(NamedTuple):
         return facts
 
 
-def _add_verdict(card: Card, result: Result) -> None:
-    card.state = result.freshness.value if is_stale(result) else _STATE_OF_BASIS[result.basis]
-    card.anchors = [citation(anchor) for anchor in result.anchors]
+def _add_verdict(card: Card, result: Result, whole: Result | None) -> None:
+    # The code may have changed between the two checks.
+    whole = whole if whole and whole.review_token == result.review_token else None
+    card.state = _state(result)
+    card.impact = result.impact
+    card.anchors = anchors_of(result, whole)
+    card.dependencies = dependencies_of(result, whole)
     card.advice = _advice(result)
     card.token = result.review_token
-    card.queued = is_failing(result)
+    card.queued = awaits_review(result)
     card.confirmable = can_be_confirmed(result)
-    card.marks = words_to_mark(result.text, [cited.diff for cited in card.anchors if cited.diff])
+    diffs = [diff for cited in (*card.anchors, *card.dependencies) for diff in (cited.diff, cited.whole) if diff]
+    card.marks = words_to_mark(result.text, diffs)
     card.earlier = result.earlier
 
 
+def _state(result: Result) -> str:
+    if other_branch(result):
+        return "elsewhere"
+    if is_stale(result):
+        return result.freshness.value
+    return "suspect" if is_quarantined(result) else _STATE_OF_BASIS[result.basis]
+
+
 def _advice(result: Result) -> str | None:
+    if branch := other_branch(result):
+        return f"It is about the branch {branch}, so review it there."
     if result.basis is Basis.NO_BASELINE:
         return "It has no baseline, so it is not checked against code."
     if result.basis is Basis.NOT_CODE_VERIFIED:

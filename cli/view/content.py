@@ -1,10 +1,12 @@
 """All that the page shows. It holds lists only, so that no stored id becomes a key in a script."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
 from moorline.cli.view.cards import Card, Cards
+from moorline.freshness.request import Detail
+from moorline.freshness.verdicts import awaits_review, urgency
 from moorline.graph.model import Claim, Component, EdgeKind, Entry, Flow, type_of
 from moorline.memory.judge import Judge
 from moorline.memory.read.audit import count
@@ -35,9 +37,8 @@ def gather(workspace: Workspace) -> Content:
     def from_snapshot(snapshot: Snapshot) -> Content:
         entries = {entry.id: entry for entry in snapshot.entries()}
         claims = [entry for entry in entries.values() if isinstance(entry.item, Claim)]
-        results = _judged(workspace, snapshot, claims)
-        cards = Cards(entries.get, results, {})
-        return Content(_topics(entries), [cards.of(entry) for entry in claims], count(list(results.values())))
+        cards = _judged(workspace, snapshot, claims, entries.get)
+        return Content(_topics(entries), [cards.of(entry) for entry in claims], count(list(cards.results.values())))
 
     return workspace.read(from_snapshot)
 
@@ -49,16 +50,25 @@ def cards_of(workspace: Workspace, ids: Sequence[str]) -> list[Card]:
         successors = [later for entry in map(snapshot.get, ids) if entry for later in entry.superseded_by]
         found = map(snapshot.get, dict.fromkeys([*ids, *successors]))
         claims = [entry for entry in found if entry and isinstance(entry.item, Claim)]
-        results = _judged(workspace, snapshot, claims)
-        cards = Cards(snapshot.get, results, {})
+        cards = _judged(workspace, snapshot, claims, snapshot.get)
         return [cards.of(entry) for entry in claims]
 
     return workspace.read(from_snapshot)
 
 
-def _judged(workspace: Workspace, snapshot: Snapshot, claims: Sequence[Entry]) -> dict[str, Result]:
-    judge = Judge(workspace, snapshot, workspace.settings())
-    return {result.id: result for result in judge.results([entry for entry in claims if entry.is_live])}
+def _judged(
+    workspace: Workspace, snapshot: Snapshot, claims: Sequence[Entry], find: Callable[[str], Entry | None]
+) -> Cards:
+    live = {entry.id: entry for entry in claims if entry.is_live}
+
+    def results(ids: Iterable[str], detail: Detail) -> dict[str, Result]:
+        judge = Judge(workspace, snapshot, workspace.settings(), detail=detail)
+        return {result.id: result for result in judge.results([live[claim_id] for claim_id in ids])}
+
+    judged = results(live, Detail.EVIDENCE)
+    changed = [result for result in judged.values() if result.impact]
+    changed.sort(key=lambda result: (not awaits_review(result), urgency(result)))
+    return Cards(find, judged, results((result.id for result in changed[:_MOST_WITH_WHOLE_DIFFS]), Detail.FULL))
 
 
 def _topics(entries: Mapping[str, Entry]) -> list[Topic]:

@@ -1,10 +1,12 @@
-"""What the page shows of an anchor. Its words are plain text, where the packet's are Markdown."""
+"""What the page shows of an anchor or a dependency. Its words are plain text, where the packet's are Markdown."""
 
 from msgspec import Struct
 
+from moorline.base.text import plural
 from moorline.freshness.verdicts import BROKEN, UNCOMMITTED, AnchorResult, Status
 from moorline.graph.model import Anchor
-from moorline.results.render.markdown import place
+from moorline.results.claims import Result
+from moorline.results.render.markdown import dependency_place, place
 
 
 class Citation(Struct, omit_defaults=True):
@@ -26,7 +28,28 @@ def cited_as_written(anchor: Anchor) -> Citation:
     return Citation(_typed(anchor.file, anchor.symbol), quote=anchor.quote)
 
 
-def citation(anchor: AnchorResult) -> Citation:
+def anchors_of(result: Result, whole: Result | None) -> list[Citation]:
+    """`whole` is the same verdict with every hunk, if that has been worked out."""
+    citations = [_citation(anchor) for anchor in result.anchors]
+    for at, cited in enumerate(citations):
+        if result.anchors[at].status is Status.CHANGED or cited.diff:
+            cited.whole = _if_more(whole.anchors[at].diff, cited.diff) if whole else ""
+    return citations
+
+
+def dependencies_of(result: Result, whole: Result | None) -> list[Citation]:
+    diffs = {dependency_place(dependency): dependency.diff for dependency in whole.dependencies} if whole else {}
+    citations = [Citation(dependency_place(dependency), diff=dependency.diff) for dependency in result.dependencies]
+    for cited in citations:
+        cited.whole = _if_more(diffs.get(cited.place), cited.diff) if whole else ""
+    return citations
+
+
+def _if_more(whole: str | None, shown: str | None) -> str | None:
+    return None if whole == shown else whole
+
+
+def _citation(anchor: AnchorResult) -> Citation:
     gone = anchor.status in BROKEN
     found = anchor.moved_to or (None if gone else anchor)
     lost_quote = anchor.quote and anchor.status is Status.MISSING_SYMBOL
@@ -52,11 +75,14 @@ def _cause(anchor: AnchorResult) -> list[str]:
     if anchor.commit == UNCOMMITTED:
         return ["Not yet committed"]
     subject = f" “{anchor.commit_subject}”" if anchor.commit_subject else ""
-    return [f"{'In' if anchor.status is Status.CHANGED else 'Since'} {anchor.commit[:7]}{subject}"]
+    if anchor.status is not Status.CHANGED:
+        return [f"Since {anchor.commit[:7]}{subject}"]
+    others = f", and {plural(anchor.commits - 1, 'other commit')}" if anchor.commits > 1 else ""
+    return [f"In {anchor.commit[:7]}{subject}{others}"]
 
 
 def _whereabouts(anchor: AnchorResult) -> list[str]:
-    remarks = []
+    remarks = [f"As it was verified, it is only on the branch {anchor.branch}"] if anchor.branch else []
     if anchor.moved_to and anchor.status in BROKEN:
         remarks.append(f"Perhaps now {_typed(anchor.moved_to.file, anchor.moved_to.symbol)}")
     elif anchor.moved_to:

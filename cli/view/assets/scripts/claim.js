@@ -17,6 +17,7 @@ function linkTo(id, ...children) {
 
 function claimView(claim) {
   const { impact } = claim;
+  const canSettle = isLive(claim) && claim.state !== "elsewhere";
   const top = element(
     "div",
     { class: "statement" },
@@ -33,7 +34,7 @@ function claimView(claim) {
     facts(claim),
     historyOf(claim),
   );
-  return element("article", { class: "card", "aria-label": claim.id }, top, isLive(claim) && decisions(claim), rest);
+  return element("article", { class: "card", "aria-label": claim.id }, top, canSettle && decisions(claim), rest);
 }
 
 function withCode(text) {
@@ -44,22 +45,31 @@ function evidence(claim) {
   const section = element("div", { class: "citations" });
   const draw = (shown, whole) => {
     const marks = new Set(shown.marks);
-    const citations = (list = []) => list.map((each) => citation(each, marks, whole));
+    const citations = (list) => list.map((each) => citation(each, marks, whole));
     const toggle = async () => {
       const wanted = whole ? shown : await withWholeDiffs(shown);
       if (wanted) draw(wanted, !whole);
     };
-    const hasMore = [...shown.anchors, ...(shown.dependencies ?? [])].some((each) => each.whole !== undefined);
+    const { dependencies = [] } = shown;
+    const hasDiff = (each) => (whole && each.whole) || each.diff;
+    const hasMore = citedBy(shown).some((each) => each.whole !== undefined);
     const label = whole ? "Only what bears on the claim" : "Whole diff";
     redraw(
       section,
       citations(shown.anchors),
-      shown.dependencies && [element("h4", {}, "What it leans on has changed"), citations(shown.dependencies)],
+      dependencies.length > 0 && element("h4", {}, "What it leans on has changed"),
+      citations(dependencies.filter(hasDiff)),
+      namesOf(dependencies.filter((each) => !hasDiff(each))),
       hasMore && button(label, toggle, { key: "d", name: "whole", class: "button more" }),
     );
   };
   draw(claim, false);
   return section;
+}
+
+function namesOf(dependencies) {
+  const names = dependencies.map(({ place }) => element("code", { title: place }, place.replace(/.*\/(?=.*#)/, "")));
+  return names.length > 0 && element("p", { class: "names advice" }, names);
 }
 
 function citation({ place, status, remarks = [], quote, diff, whole }, marks, inFull) {

@@ -20,7 +20,8 @@ function commandLine(verb, operands, options) {
 }
 
 function commandFor({ id, action, seen, text, anchors = [], reason }) {
-  const options = action === "retire" ? option("--reason", reason) : [...anchors.flatMap(anchorOptions), "--seen", seen];
+  const options =
+    action === "retire" ? option("--reason", reason) : [...anchors.flatMap(anchorOptions), "--seen", seen];
   return commandLine(action, text ? [id, text] : [id], options);
 }
 

@@ -38,11 +38,22 @@ function drawOptions() {
   const group = (type, label) => {
     const topics = memory.topics.filter((topic) => topic.type === type).sort(byName);
     // The colon tells "No component", whose id is empty, from no filter.
-    return topics.length > 0 && element("optgroup", { label }, topics.map(({ id, name }) => new Option(name, `:${id}`)));
+    return (
+      topics.length > 0 &&
+      element(
+        "optgroup",
+        { label },
+        topics.map(({ id, name }) => new Option(name, `:${id}`)),
+      )
+    );
   };
   const kinds = [...new Set(memory.claims.map((claim) => claim.kind))].sort();
   redraw(byId("topic"), new Option("All topics", ""), group("component", "Components"), group("flow", "Flows"));
-  redraw(byId("kind"), new Option("All kinds", ""), kinds.map((kind) => new Option(kind)));
+  redraw(
+    byId("kind"),
+    new Option("All kinds", ""),
+    kinds.map((kind) => new Option(kind)),
+  );
   byId("topic").hidden = !hasTopics();
 }
 

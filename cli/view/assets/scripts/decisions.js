@@ -72,7 +72,9 @@ function refusal({ id, problems, current }, seen, oneOfMany) {
 }
 
 function resemblances(done) {
-  return done.flatMap(({ similar }) => similar.map(({ id }) => element("span", {}, "It resembles ", linkTo(id, id), ".")));
+  return done.flatMap(({ similar }) =>
+    similar.map(({ id }) => element("span", {}, "It resembles ", linkTo(id, id), ".")),
+  );
 }
 
 async function undo() {
@@ -86,7 +88,10 @@ async function undo() {
 
 function notify(lines, { alarm = false } = {}) {
   const notice = byId("notice");
-  const said = [lines].flat().filter(Boolean).map((line) => element("p", { class: "stored" }, line));
+  const said = [lines]
+    .flat()
+    .filter(Boolean)
+    .map((line) => element("p", { class: "stored" }, line));
   const dismiss = () => notice.replaceChildren();
   notice.classList.toggle("alarm", alarm);
   redraw(

@@ -38,7 +38,7 @@ function redraw(parent, ...children) {
   (same || parent.closest("[tabindex]"))?.focus({ preventScroll: true });
 }
 
-// Shows `size` items at a time, at first those around the one at `start`. `turned` is told when the reader turns a page.
+// Shows `size` items at a time, from the page that has the one at `start`. `turned` is told when a page is turned.
 function paged(items, { size, noun, draw, list = "", start = 0, turned = () => {} }) {
   const pages = Math.ceil(items.length / size);
   const shown = element("ul", { class: list, "aria-label": noun });
@@ -79,7 +79,7 @@ function nothing(title, advice) {
   return element("p", { class: "nothing" }, element("strong", {}, title), advice);
 }
 
-// A path or a long name may then break after a slash, and not in the middle of a word.
+// A path may then break between its parts, and not in the middle of one.
 function breakable(text) {
-  return text.split(/(?<=[/#])/).flatMap((part) => [part, element("wbr")]);
+  return text.split(/(?<=\/)|(?=#)/).flatMap((part) => [part, element("wbr")]);
 }

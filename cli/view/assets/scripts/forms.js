@@ -1,4 +1,4 @@
-// The text boxes for rewording, re-anchoring and retiring. What was typed outlives a refusal and a look at another claim.
+// The text boxes for rewording, re-anchoring and retiring. A draft outlives a refusal, and a look at another claim.
 
 const MOST_ANCHORS = 4;
 const drafts = new Map();
@@ -19,7 +19,8 @@ function decisionOf(claim, draft) {
   if (draft.action === "retire") return draft.reason.trim() ? { ...decision, reason: draft.reason.trim() } : null;
   const text = draft.text.trim();
   const anchors = draft.anchors.filter(({ place }) => place.trim());
-  const isMoved = claim.anchors.some(({ gone }) => gone) || JSON.stringify(anchors) !== JSON.stringify(anchorsNow(claim));
+  const isMoved =
+    claim.anchors.some(({ gone }) => gone) || JSON.stringify(anchors) !== JSON.stringify(anchorsNow(claim));
   if (!text || (isMoved ? !anchors.length : text === claim.text)) return null;
   const typed = ({ place, quote }) => (quote?.trim() ? { file: place.trim(), quote: quote.trim() } : place.trim());
   return { ...decision, ...(text !== claim.text && { text }), ...(isMoved && { anchors: anchors.map(typed) }) };
@@ -39,7 +40,8 @@ function draftForm(claim, draft, close) {
     event.preventDefault();
     const decision = decisionOf(claim, draft);
     if (decision) decide([decision]);
-    else notify(isRetiring ? "Give a reason." : "Change the wording or the anchors. A claim needs both.", { alarm: true });
+    else
+      notify(isRetiring ? "Give a reason." : "Change the wording or the anchors. A claim needs both.", { alarm: true });
   };
   const keydown = (event) => {
     const sends = event.key === "Enter" && !event.shiftKey && !event.isComposing && event.target.matches("textarea");
@@ -81,12 +83,23 @@ function anchorFields(claim, draft, changed) {
       textBox("input", anchor, name, { "aria-label": `${label} ${at + 1}`, placeholder, spellcheck: false });
     const remove = () => edit(draft.anchors.filter((other) => other !== anchor));
     const quote = anchor.quote !== null && box("quote", "Quote", "the text that it rests on");
-    return element("div", {}, box("place", "Anchor", hint), quote, button("✕", remove, { "aria-label": `Remove anchor ${at + 1}` }));
+    return element(
+      "div",
+      {},
+      box("place", "Anchor", hint),
+      quote,
+      button("✕", remove, { "aria-label": `Remove anchor ${at + 1}` }),
+    );
   };
-  const adder = (label, quote) => button(label, () => edit([...draft.anchors, { place: "", quote }]), { class: "link" });
+  const adder = (label, quote) =>
+    button(label, () => edit([...draft.anchors, { place: "", quote }]), { class: "link" });
   const draw = () => {
     const room = draft.anchors.length < MOST_ANCHORS;
-    redraw(list, draft.anchors.map(row), room && element("p", {}, adder("Add an anchor", null), adder("Add a quote", "")));
+    redraw(
+      list,
+      draft.anchors.map(row),
+      room && element("p", {}, adder("Add an anchor", null), adder("Add a quote", "")),
+    );
   };
   draw();
   const lost = claim.anchors.filter(({ gone, now }) => gone && !now).map(({ place }) => place);

@@ -18,7 +18,12 @@ function noMatch() {
 function claimRow(claim) {
   const attributes = { class: "row", name: `open ${claim.id}`, "aria-haspopup": "dialog" };
   const click = () => choose({ claim: claim.id });
-  return element("button", { ...attributes, click }, verdict(claim.state), element("span", { class: "gist" }, claim.text));
+  return element(
+    "button",
+    { ...attributes, click },
+    verdict(claim.state),
+    element("span", { class: "gist" }, claim.text),
+  );
 }
 
 function allView() {
@@ -28,7 +33,10 @@ function allView() {
 
 function openConflicts() {
   return memory.conflicts
-    .map((conflict) => ({ ...conflict, claims: conflict.ids.map((id) => memory.get(id)).filter((claim) => claim && isLive(claim)) }))
+    .map((conflict) => ({
+      ...conflict,
+      claims: conflict.ids.map((id) => memory.get(id)).filter((claim) => claim && isLive(claim)),
+    }))
     .filter(({ claims }) => claims.length > 1);
 }
 
@@ -36,8 +44,18 @@ function conflictsView() {
   const draw = ({ cause, claims }) => {
     const side = (kept) => {
       const others = claims.filter((claim) => claim !== kept);
-      const retirement = ({ id, token }) => ({ id, action: "retire", seen: token, reason: `${kept.id} was kept instead` });
-      return element("div", { class: "side" }, claimRow(kept), button("Keep only this", () => decide(others.map(retirement))));
+      const retirement = ({ id, token }) => ({
+        id,
+        action: "retire",
+        seen: token,
+        reason: `${kept.id} was kept instead`,
+      });
+      return element(
+        "div",
+        { class: "side" },
+        claimRow(kept),
+        button("Keep only this", () => decide(others.map(retirement))),
+      );
     };
     return element("div", { class: "conflict" }, element("p", { class: "advice" }, cause), claims.map(side));
   };
@@ -57,7 +75,12 @@ function deadView() {
       "div",
       { class: "dead" },
       element("code", { class: "advice" }, breakable(`${file}:${line}`)),
-      element("p", {}, element("code", {}, breakable(reference)), element("small", {}, `${kind}, ${since || "not found"}`)),
+      element(
+        "p",
+        {},
+        element("code", {}, breakable(reference)),
+        element("small", {}, `${kind}, ${since || "not found"}`),
+      ),
       suggestion && element("p", { class: "advice" }, "Perhaps now ", element("code", {}, breakable(suggestion))),
     );
   };

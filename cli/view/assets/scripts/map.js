@@ -11,14 +11,18 @@ function mapView() {
   const terms = termsOf(chosen.query);
   const isNamed = ({ id, name }) => terms.length && terms.every((term) => folded(`${id} ${name}`).includes(term));
   const totals = new Map(standings(memory.topics, memory.live).map(({ topic, total }) => [topic, total]));
-  const ranked = standings(memory.topics, matches).map((standing) => ({ ...standing, outOf: totals.get(standing.topic) }));
+  const ranked = standings(memory.topics, matches).map((standing) => ({
+    ...standing,
+    outOf: totals.get(standing.topic),
+  }));
   const filter = memory.topicsById.get(chosen.topic);
   const found = ranked.filter(({ topic, total }) => total || !isFiltered() || topic === filter || isNamed(topic));
   if (!found.length) return noMatch();
   // What a match is linked to belongs in the picture, though it has no matching claim of its own.
   const topics = new Set(found.map(({ topic }) => topic));
   const touched = new Set(found.flatMap(({ topic }) => topic.touches));
-  const isShown = ({ topic }) => topics.has(topic) || touched.has(topic) || topic.touches.some((each) => topics.has(each));
+  const isShown = ({ topic }) =>
+    topics.has(topic) || touched.has(topic) || topic.touches.some((each) => topics.has(each));
   return picture.draw(ranked.filter(isShown), filter ?? found.find(({ topic }) => isNamed(topic))?.topic);
 }
 

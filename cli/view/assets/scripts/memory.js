@@ -4,7 +4,7 @@ const STATES = new Map([
   ["content", { label: "Stale: content", meaning: "Cited code changed" }],
   ["structural", { label: "Stale: structural", meaning: "Cited code is gone" }],
   ["partial", { label: "Partial", meaning: "Some of the cited code is gone" }],
-  ["undermined", { label: "Dependency changed", meaning: "What the cited code leans on goes against it" }],
+  ["suspect", { label: "Suspect", meaning: "What the cited code leans on has changed against it" }],
   ["unproven", { label: "Unproven", meaning: "Could not be compared" }],
   ["elsewhere", { label: "On another branch", meaning: "Its code has not been merged here" }],
   ["unchecked", { label: "Never checked", meaning: "Not verified against code" }],
@@ -18,6 +18,7 @@ const LEVELS = new Map([
 ]);
 
 const isLive = (claim) => claim.state !== "retired";
+const citedBy = (claim) => [...claim.anchors, ...(claim.dependencies ?? [])];
 // Code that cannot be read has no impact, and is not to be taken for harmless.
 const levelOf = (claim) => claim.impact?.level ?? "medium";
 

@@ -30,7 +30,11 @@ function drawQueue(scrolled = queueScrolled()) {
   };
   const start = queue.findIndex(({ id }) => id === shown?.id);
   const turned = (list) => list.scrollTo(0, 0);
-  redraw(byId("queue"), paged(queue, { size: QUEUE_PAGE, noun: "claims", draw, start, turned }), element("div", { id: "ticked" }));
+  redraw(
+    byId("queue"),
+    paged(queue, { size: QUEUE_PAGE, noun: "claims", draw, start, turned }),
+    element("div", { id: "ticked" }),
+  );
   drawTicks();
   const list = byId("queue").querySelector("ul");
   list.scrollTop = scrolled;
@@ -57,7 +61,12 @@ function queueRow(claim, isShown) {
   const box = { type: "checkbox", name: `tick ${claim.id}`, value: claim.id, "aria-label": `Tick ${claim.id}`, change };
   const opener = element(
     "button",
-    { name: `open ${claim.id}`, "aria-current": isShown, tabindex: isShown ? 0 : -1, click: () => choose({ claim: claim.id }) },
+    {
+      name: `open ${claim.id}`,
+      "aria-current": isShown,
+      tabindex: isShown ? 0 : -1,
+      click: () => choose({ claim: claim.id }),
+    },
     element("span", { class: "gist" }, claim.text),
     element("small", { class: "clipped" }, withCode(claim.impact?.reason ?? STATES.get(claim.state).meaning)),
   );
@@ -78,7 +87,10 @@ function drawTicks() {
   // A tick that a filter hides is not acted on.
   const wanted = queued().flatMap(({ id }) => ticks.get(id) ?? []);
   const options = { class: "button primary", key: "b", name: "confirm-ticked" };
-  redraw(byId("ticked"), wanted.length > 0 && button(`Confirm ${figure(wanted.length)} ticked`, () => decide(wanted), options));
+  redraw(
+    byId("ticked"),
+    wanted.length > 0 && button(`Confirm ${figure(wanted.length)} ticked`, () => decide(wanted), options),
+  );
 }
 
 function step(by) {
@@ -101,5 +113,11 @@ function tickAndGoOn() {
 // For a narrow screen, where the list is out of sight.
 function queueSteps() {
   const back = button("← Queue", () => choose({ claim: null }));
-  return element("div", { class: "steps" }, back, button("Previous", () => step(-1)), button("Next", () => step(1)));
+  return element(
+    "div",
+    { class: "steps" },
+    back,
+    button("Previous", () => step(-1)),
+    button("Next", () => step(1)),
+  );
 }

@@ -20,7 +20,7 @@ function searchable(claim) {
     [claim.id, claim.text, claim.kind, STATES.get(claim.state).label, claim.impact?.reason],
     claim.about.map(({ id, name }) => [id, name]),
     claim.facts.map(([, value]) => value),
-    [...claim.anchors, ...(claim.dependencies ?? [])].map(evidence),
+    citedBy(claim).map(evidence),
     claim.history.map(({ by, commit, detail }) => [by, commit, detail]),
   ]
     .flat(Infinity)

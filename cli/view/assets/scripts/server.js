@@ -52,7 +52,7 @@ async function fetchDeadReferences() {
 
 // The claim with whole diffs, if they can be had of the very code that is shown.
 async function withWholeDiffs(claim) {
-  if ([...claim.anchors, ...(claim.dependencies ?? [])].every(({ whole }) => whole !== "")) return claim;
+  if (citedBy(claim).every(({ whole }) => whole !== "")) return claim;
   if (!live) return offerCommand(commandLine("show", [claim.id], ["--full"]));
   const [fetched] = (await ask("claim", { id: claim.id }))?.claims ?? [];
   if (!fetched) return null;

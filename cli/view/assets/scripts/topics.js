@@ -40,9 +40,15 @@ function drawSummary() {
 
 function stateButton([state, count]) {
   const pressed = chosen.states.includes(state);
-  const click = () => narrow({ states: pressed ? chosen.states.filter((each) => each !== state) : [...chosen.states, state] });
+  const click = () =>
+    narrow({ states: pressed ? chosen.states.filter((each) => each !== state) : [...chosen.states, state] });
   const attributes = { class: "state", name: state, "data-state": state, "aria-pressed": pressed, click };
-  return element("button", { ...attributes, title: STATES.get(state).meaning }, verdict(state), element("b", {}, figure(count)));
+  return element(
+    "button",
+    { ...attributes, title: STATES.get(state).meaning },
+    verdict(state),
+    element("b", {}, figure(count)),
+  );
 }
 
 function sidebar() {
@@ -58,7 +64,9 @@ function sidebar() {
   const sections = ["component", "flow"].map((type) => {
     const listed = ranked.filter(({ topic }) => topic.type === type);
     const start = listed.findIndex(({ topic }) => topic.id === chosen.topic);
-    return listed.length > 0 && [element("h2", {}, `By ${type}`), paged(listed, { size: 8, noun: `${type}s`, draw, start })];
+    return (
+      listed.length > 0 && [element("h2", {}, `By ${type}`), paged(listed, { size: 8, noun: `${type}s`, draw, start })]
+    );
   });
   return element("aside", { "aria-label": "Freshness by component and flow" }, sections);
 }
