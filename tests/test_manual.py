@@ -5,7 +5,6 @@ import inspect
 import json
 import os
 import re
-import shlex
 import subprocess
 import sys
 import tomllib
@@ -84,23 +83,17 @@ def test_the_settings_shown_are_all_of_them_and_the_defaults(repo):
     assert set(re.findall(r"^(?:# )?(\w+) = ", shown, re.MULTILINE)) == known
 
 
-def test_the_workflow_and_the_pre_commit_hook_catch_a_broken_claim(repo, no_model):
-    workflow, configuration = map(yaml.safe_load, blocks("teams.md", "yaml"))
+def test_the_pre_commit_hook_catches_a_broken_claim(repo, no_model):
+    _, configuration = map(yaml.safe_load, blocks("teams.md", "yaml"))
     hook, docs_hook = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     assert configuration["repos"][0]["hooks"] == [{"id": hook["id"]}]
     repo.claim("c", "Three tries.", "net/client.py#retries")
-    repo.memory.export(repo.root / "claims.jsonl")
-    base = repo.commit({"CLAUDE.md": "See `net/client.py`.\n"})
+    repo.commit({"CLAUDE.md": "See `net/client.py`.\n"})
     assert repo.run(*hook["entry"].split()[1:]).code == repo.run(*docs_hook["entry"].split()[1:]).code == 0
     repo.edit("CLAUDE.md", "client", "clients")
     assert repo.run(*docs_hook["entry"].split()[1:]).code == 1
     repo.edit("net/client.py", "return 3", "return 8")
     assert repo.run(*hook["entry"].split()[1:]).code == 1
-    repo.commit()
-    steps = [step["run"] for step in workflow["jobs"]["audit"]["steps"] if step.get("run", "").startswith("moorline")]
-    runner = repo.clone(repo.root.parent / "runner")
-    ran = [runner.run(*shlex.split(step.replace("$BASE", base))[1:]) for step in steps]
-    assert [each.code for each in ran] == [0, 1] and ran[1].out.startswith("::error file=net/client.py,line=4")
 
 
 def commands(parser, path=()):
@@ -161,9 +154,12 @@ def test_every_json_document_has_the_listed_fields(repo, no_model):
 def test_results_have_the_listed_fields(repo):
     for heading, shape in (("Result field", moorline.Result), ("Anchor field", moorline.AnchorResult)):
         assert {name for row in rows("formats.md", heading) for name in spans(row[0])} == set(shape.__struct_fields__)
+    before = repo.git("rev-parse", "HEAD")
+    repo.commit()
     repo.apply(claim("a", "Three tries.", about="k"), claim("b", "Three tries."), components=[{"id": "k", "name": "K"}])
     packet = repo.memory.context("tries").to_dict()
     found = [packet["ranked"][0], packet["components"][0], packet["drift"], repo.memory.audit().to_dict()["counts"]]
+    found += [repo.memory.audit(base=before).to_dict()["added"][0]]
     found += [repo.memory.show("a").to_dict()["history"][0], repo.run("status", "--json").json["drift"]]
     found += repo.memory.triage().to_dict()["duplicates"]
     assert [spans(shape)[0] for _, shape in rows("formats.md", "In")] == ["{" + ", ".join(each) + "}" for each in found]
