@@ -32,6 +32,7 @@ COMMANDS = {
     "doctor": "check the installation and the store",
     "setup": "wire a coding agent to this repository's memory",
     "mcp": "serve the memory to an agent over stdio",
+    "hook": "answer a coding agent's hook, from its JSON on standard input",
     "completion": "print a shell completion script",
 }
 _EXAMPLES = """examples:

@@ -15,6 +15,11 @@ from moorline.git.repository import Repository
 CURSOR_RULE = ".cursor/rules/moorline.mdc"
 # Personal files, beside which the agent does not read AGENTS.md.
 HIDES_AGENTS_MD = {"claude": "CLAUDE.local.md", "codex": "AGENTS.override.md"}
+_RULES = {
+    "claude": ".claude/rules/**/*.md",
+    "cursor": ".cursor/rules/**/*.mdc",
+    "copilot": ".github/instructions/**/*.md",
+}
 _CODE = re.compile(r"^(```|~~~).*?^\1|`[^`\n]*`", re.DOTALL | re.MULTILINE)
 _IMPORT = re.compile(r"(?<!\S)@(\S+\.md)\b")
 _IMPORT_HOPS = 4
@@ -28,6 +33,14 @@ def instruction_files(repository: Repository, agent: str) -> list[str]:
             imported = [other for file in files for other in _imports(repository.root, file)]
             files = list(dict.fromkeys([*files, *imported]))
     return files
+
+
+def loaded_at_start(repository: Repository, agent: str) -> list[str]:
+    """With its personal file and its folder of rules."""
+    root = repository.root
+    rules = root.glob(_RULES[agent]) if agent in _RULES else ()
+    personal = [HIDES_AGENTS_MD[agent]] if agent in HIDES_AGENTS_MD else []
+    return [*instruction_files(repository, agent), *personal, *(rule.relative_to(root).as_posix() for rule in rules)]
 
 
 def _claude(repository: Repository) -> list[str]:
