@@ -6,13 +6,14 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import msgspec
 
 from moorline.agents.hooks.dialects import DIALECTS, EDIT, READ, SHELL, START, STOP, TOOL
+from moorline.base import limits
 from moorline.base.errors import InputError
-from moorline.base.text import decode
+from moorline.base.reading import read_text
 
 # Copilot's camelCase payloads do not name their event.
 _IMPLIED = {"toolName": TOOL, "stopReason": STOP, "source": START}
@@ -57,9 +58,9 @@ def _from_root(root: Path, folder: Path, written: str) -> str | None:
     return None
 
 
-def read_event(agent: str, data: bytes) -> Event | None:
+def read_event(agent: str, source: BinaryIO) -> Event | None:
     """None for an event or a tool that is not listened to."""
-    payload = _json(decode(data) or "")
+    payload = _json(read_text(source, "payload", limits.PROPOSAL_BYTES))
     if not isinstance(payload, dict):
         raise InputError("the payload is not a JSON object.")
     agent = next((other for field, other in DIALECTS[agent].borrowers.items() if field in payload), agent)

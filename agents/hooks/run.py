@@ -1,20 +1,21 @@
 """One call of a hook, from payload to answer. Whatever goes wrong, the agent hears nothing of it."""
 
 import os
-import threading
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import msgspec
 
+from moorline.agents.hooks.background import Background
 from moorline.agents.hooks.conversation import Conversation
 from moorline.agents.hooks.dialects import DIALECTS, EVENT, START, STOP, TEXT
 from moorline.agents.hooks.payload import Event, read_event
 from moorline.base import limits
 from moorline.base.caller import Caller
-from moorline.base.errors import InputError, MoorlineError
+from moorline.base.errors import MoorlineError
 from moorline.base.text import one_line
 from moorline.memory.workspace import Workspace
 from moorline.store.snapshot.reader import Snapshot
@@ -26,37 +27,33 @@ _LOCK_SECONDS = 0.5
 def answer(agent: str, payload: BinaryIO, folder: Path) -> str:
     """JSON, or nothing. The work may still be running when this returns, so the process must then end."""
     call = _Call(agent, folder)
-    worker = threading.Thread(target=call.run, args=(payload,), daemon=True)
-    worker.start()
-    worker.join(DEADLINE_SECONDS)
-    if worker.is_alive():
+    try:
+        said = Background(lambda: call.run(payload), DEADLINE_SECONDS).outcome()
+        if said is not None:
+            return said
         call.note_failure(f"gave up after {DEADLINE_SECONDS:g} s.")
-    return call.answer
+    except MoorlineError as error:
+        call.note_failure(str(error))
+    except Exception as error:
+        call.note_failure(f"{type(error).__name__}: {error}.")
+    return ""
 
 
 class _Call:
+    """Its folder is the process's until the payload names one."""
+
     def __init__(self, agent: str, folder: Path) -> None:
         self._agent = agent
         self._folder = folder
-        self.answer = ""
 
-    def run(self, payload: BinaryIO) -> None:
-        try:
-            data = payload.read(limits.PROPOSAL_BYTES + 1)
-            if len(data) > limits.PROPOSAL_BYTES:
-                raise InputError(f"the payload is larger than the limit of {limits.PROPOSAL_BYTES // limits.MB} MB.")
-            if event := read_event(self._agent, data):
-                with Caller(_LOCK_SECONDS).served():
-                    self.answer = self._answer(event)
-        except MoorlineError as error:
-            self.note_failure(str(error))
-        except Exception as error:
-            self.note_failure(f"{type(error).__name__}: {error}")
-
-    def _answer(self, event: Event) -> str:
+    def run(self, payload: BinaryIO) -> str:
+        event = read_event(self._agent, payload)
+        if event is None:
+            return ""
         self._folder /= _folder_of(event)
-        workspace = Workspace(self._folder, one_shot=True)
-        text = workspace.read(lambda snapshot: _say(workspace, snapshot, event.within(workspace.root, self._folder)))
+        with Caller(_LOCK_SECONDS).served():
+            workspace = Workspace(self._folder, one_shot=True)
+            text = workspace.read(partial(_say, workspace, event.within(workspace.root, self._folder)))
         if not text:
             return ""
         dialect = DIALECTS[event.agent]
@@ -79,7 +76,7 @@ def _folder_of(event: Event) -> str:
     return next(holding, event.folders[0])
 
 
-def _say(workspace: Workspace, snapshot: Snapshot, event: Event) -> str:
+def _say(workspace: Workspace, event: Event, snapshot: Snapshot) -> str:
     """Most calls end at a look-up, so each moment imports its work only when there is some."""
     if not snapshot.segments:
         return ""

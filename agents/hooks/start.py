@@ -1,18 +1,17 @@
 """At the start: how much memory there is and what needs a look. It also notes how things stand, to blame nobody."""
 
-import time
-
+from moorline.agents.hooks.background import Background
 from moorline.agents.hooks.blame import judged, take_stock
-from moorline.agents.hooks.conversation import Beginning, Conversation, forget_old_conversations
+from moorline.agents.hooks.conversation import Beginning, Conversation, Instructed, forget_old_conversations
 from moorline.agents.hooks.lines import survey
 from moorline.agents.hooks.payload import Event
-from moorline.agents.hooks.texts import at_start
+from moorline.agents.hooks.texts import Fault, at_start
 from moorline.memory.workspace import Workspace
 from moorline.results.claims import Result
 from moorline.store.snapshot.reader import Snapshot
 
-_COUNTING_SECONDS = 1.5
-_FIRST_ROUND = 25
+_COUNTING_SECONDS, _SURVEY_SECONDS = 2.5, 5
+_FIRST_ROUND = 8
 
 
 def on_start(workspace: Workspace, snapshot: Snapshot, conversation: Conversation, event: Event) -> str:
@@ -20,19 +19,27 @@ def on_start(workspace: Workspace, snapshot: Snapshot, conversation: Conversatio
     if event.source == "compact" and conversation.noted(Beginning):
         return ""
     conversation.note(take_stock(workspace, snapshot))
-    instructed, dead = survey(workspace.repository, event.agent)
-    conversation.note(instructed)
+    surveying = Background(lambda: _survey(workspace, conversation, event.agent), _SURVEY_SECONDS)
     if not conversation.is_news("started", event.source):
+        surveying.outcome()
         return ""
     forget_old_conversations(workspace)
-    return at_start(snapshot.live_claims, _judged_in_time(workspace, snapshot), dead)
+    results: list[Result] = []
+    Background(lambda: _judge_in_rounds(workspace, snapshot, results), _COUNTING_SECONDS).outcome()
+    dead = surveying.outcome() or []
+    return at_start(snapshot.live_claims, list(results), dead)
 
 
-def _judged_in_time(workspace: Workspace, snapshot: Snapshot) -> list[Result]:
-    """The oldest claims, as many as there is time for."""
-    deadline = time.monotonic() + _COUNTING_SECONDS
+def _survey(workspace: Workspace, conversation: Conversation, agent: str) -> list[Fault]:
+    # If this takes too long, the lines go unwatched, rather than have every edit try again.
+    conversation.note(Instructed(frozenset(), frozenset()))
+    instructed, dead = survey(workspace.repository, agent)
+    conversation.note(instructed)
+    return dead
+
+
+def _judge_in_rounds(workspace: Workspace, snapshot: Snapshot, results: list[Result]) -> None:
+    """So that there is something to say whenever the time runs out."""
     claims = snapshot.claims()
-    results = judged(workspace, snapshot, claims[:_FIRST_ROUND])
-    while len(results) < len(claims) and time.monotonic() < deadline:
-        results += judged(workspace, snapshot, claims[len(results) : 2 * len(results)])
-    return results
+    while len(results) < len(claims):
+        results += judged(workspace, snapshot, claims[len(results) : 2 * len(results) + _FIRST_ROUND])

@@ -37,16 +37,19 @@ class Fault(NamedTuple):
     def of_review(cls, review: Review) -> "Fault":
         where = _name(f"{review.file}:{review.line}")
         statement = _quoted(review.statement, _NAME_BYTES)
-        return cls(key_of(f"{review.file} {review.statement}"), f"- {where}: {statement}\n  Its code has changed against it.")
+        return cls(
+            key_of(f"{review.file} {review.statement}"), f"- {where}: {statement}\n  Its code has changed against it."
+        )
 
 
 def at_start(total: int, judged: Sequence[Result], dead: Sequence[Fault]) -> str:
-    summary = f"Moorline: the project memory holds {plural(total, 'claim')}, checked against the code as they are read."
+    summary = f"Moorline: the project memory holds {plural(total, 'claim')} about this code."
     if doubtful := sum(map(needs_attention, judged)):
-        among = "" if len(judged) == total else f" of the oldest {len(judged):,}"
+        among = "" if len(judged) == total else f" of the {len(judged):,} that there was time to check"
         false = sum(reaches(result, Level.HIGH) for result in judged)
         summary += f" {doubtful:,}{among} needed a look before this conversation ({false:,} probably false)."
-        summary += " Its `triage` tool lists them."
+    if doubtful or len(judged) < total:
+        summary += " Its `triage` tool lists those to look at."
     return "\n".join([summary, *_faults("The instruction files name things that the repository does not have:", dead)])
 
 

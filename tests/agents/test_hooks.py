@@ -196,7 +196,7 @@ def test_no_store_and_no_file_of_the_repository_are_met_with_silence(repo, agent
 )
 def test_a_bad_payload_is_shown_only_by_doctor(repo, payload):
     assert repo.spawn("hook", "claude", stdin=payload) == (0, "", "")
-    assert "claude: the payload" in (repo.store_dir / "hook.failure").read_text()
+    assert "the payload" in (repo.store_dir / "hook.failure").read_text()
 
 
 def test_a_locked_store_that_needs_repair_is_not_waited_for(repo):
