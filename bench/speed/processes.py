@@ -66,10 +66,16 @@ class Installation:
         return str(fetch(WEIGHTS, SILENT)), str(fetch(TOKENIZER, SILENT))
 
     def moorline(
-        self, root: Path, *arguments: object, embedder: str = "onnx", codes: Collection[int] = (0,), loud: bool = False
+        self,
+        root: Path,
+        *arguments: object,
+        embedder: str = "onnx",
+        codes: Collection[int] = (0,),
+        loud: bool = False,
+        given: bytes = b"",
     ) -> Run:
         command = (self.python, self._folder / "bin" / "moorline", *arguments)
-        return self.time(root, *command, codes=codes, loud=loud, MOORLINE_EMBEDDER=embedder)
+        return self.time(root, *command, codes=codes, loud=loud, given=given, MOORLINE_EMBEDDER=embedder)
 
     def embed(self, *arguments: object) -> Run:
         return self.time(self._folder, self.python, HERE / "floors" / "embed.py", *self.model, *arguments)
@@ -80,16 +86,22 @@ class Installation:
         return self.time(root, self.python, HERE / "floors" / "parse.py", listing)
 
     def time(
-        self, folder: Path, *command: object, codes: Collection[int] = (0,), loud: bool = False, **variables: str
+        self,
+        folder: Path,
+        *command: object,
+        codes: Collection[int] = (0,),
+        loud: bool = False,
+        given: bytes = b"",
+        **variables: str,
     ) -> Run:
-        """With `loud`, the command draws its own progress."""
+        """With `loud`, the command draws its own progress. `given` is its standard input."""
         output, errors, words = self._folder / "stdout", self._folder / "stderr", [str(word) for word in command]
         with errors.open("wb") as sink:
             watch = subprocess.run(
                 [sys.executable, "-I", "-S", HERE / "stopwatch.py", output, *words],
                 cwd=folder,
                 env=environment() | variables,
-                stdin=subprocess.DEVNULL,
+                input=given,
                 stdout=subprocess.PIPE,
                 stderr=None if loud else sink,
                 check=False,
