@@ -34,11 +34,14 @@ class Contents:
         return splitext(written)[1] in self._suffixes and not _PRODUCT.fullmatch(written)
 
     def is_in(self, mention: Mention, file: str) -> bool:
-        if mention.is_path:
-            return f"/{file}".endswith(f"/{mention.written}")
         if file not in self._words:
             self._words[file] = _words_in(self._text(file))
-        return not self._words[file].isdisjoint(_spellings(mention))
+        words = self._words[file]
+        if not mention.is_path:
+            return not words.isdisjoint(_spellings(mention))
+        # `Response.json` may be a member rather than a file.
+        is_member = words.issuperset(_folded(mention.written).split(b"."))
+        return is_member or f"/{file}".endswith(f"/{mention.written}")
 
     def lacking(self, mentions: Collection[Mention]) -> set[Mention]:
         """Nothing, if there is too much text to search."""

@@ -15,6 +15,8 @@ CLIENT = f"""class Client:
     def fetch(self, path):
         return send(path, MAX_RETRIES)
 
+    def json(self): ...
+
     def close_session(self):
         self.socket.shutdown()
 
@@ -52,6 +54,7 @@ def test_a_name_that_the_repository_lacks_is_warned_of(repo, text, named, meant)
     [
         "RetryPolicy and `LOG` are in settings.py, which is net/settings.py or `net/settings`.",
         "It writes cache/state.json.",
+        "It feeds `Client.json`.",
         "There is no `retry_budget`, and it doesn't use BackoffTimer.",
         "`fetch_all` was removed.",
         "It reads `NET_*`, as https://example.com/api_docs says of Node.js and/or others.",
