@@ -19,18 +19,23 @@ def rivals(entry: Entry, graph: Graph) -> list[tuple[Entry, Cause]]:
     """Until one of a pair is retired or superseded by the other, or the two are declared distinct."""
     if not entry.is_live or not (entry.edges or entry.conflicts):
         return []
-    namesakes = (graph.get(other) for other in entry.conflicts if stem(other) == stem(entry.id))
-    found = {other.id: (other, Cause.NAMESAKES) for other in namesakes if other}
     line = {older.id: older for older in _reached(entry, graph, older=True)}
-    for sibling in _siblings(line, graph):
-        for other in _reached(sibling, graph, older=False):
-            found.setdefault(other.id, (other, Cause.REVISIONS))
     distinct = {other for older in line.values() for other in older.distinct} - line.keys()
     return [
         (other, cause)
-        for other, cause in found.values()
-        if other.is_live and other.id not in line and not _descends_from(other, distinct, graph)
+        for other, cause in _candidates(entry, line, graph)
+        if other.id not in line and not _descends_from(other, distinct, graph)
     ]
+
+
+def _candidates(entry: Entry, line: dict[str, Entry], graph: Graph) -> list[tuple[Entry, Cause]]:
+    """The live claims that were written under its id, or that revise something in its line."""
+    namesakes = (graph.get(other) for other in entry.conflicts if stem(other) == stem(entry.id))
+    found = {other.id: (other, Cause.NAMESAKES) for other in namesakes if other}
+    for sibling in _siblings(line, graph):
+        for other in _reached(sibling, graph, older=False):
+            found.setdefault(other.id, (other, Cause.REVISIONS))
+    return [(other, cause) for other, cause in found.values() if other.is_live]
 
 
 def _siblings(line: dict[str, Entry], graph: Graph) -> Iterator[Entry]:

@@ -82,13 +82,19 @@ class Search:
             commit = self._history.commit(touch.patch.commit) if touch.is_end else None
             if commit is None or len(commit.parents) != 1:
                 continue
-            longest = max((line.strip() for line in touch.added or touch.removed), key=len)
-            tree = self._repository.tree_at(commit.parents[0] if touch.added else commit.id)
-            changes = self._history.changes(commit.parents[0], commit.id)
-            files = [file for change in changes if (file := change.old if touch.added else change.new)]
-            for file in files if len(files) <= _MOST_FILES_READ else ():
-                if isinstance(data := tree.read(file), bytes) and longest.encode() in data:
-                    yield file
+            [parent] = commit.parents
+            changes = self._history.changes(parent, commit.id)
+            if touch.added:
+                yield from self._holding(touch.added, parent, [change.old for change in changes if change.old])
+            else:
+                yield from self._holding(touch.removed, commit.id, [change.new for change in changes if change.new])
+
+    def _holding(self, lines: Sequence[str], commit: str, files: list[str]) -> Iterator[str]:
+        longest = max((line.strip() for line in lines), key=len).encode()
+        tree = self._repository.tree_at(commit)
+        for file in files if len(files) <= _MOST_FILES_READ else ():
+            if isinstance(data := tree.read(file), bytes) and longest in data:
+                yield file
 
 
 def _lines(content: Content) -> list[str]:

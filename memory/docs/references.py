@@ -72,28 +72,35 @@ def references(statements: list[Statement]) -> list[Reference]:
 
 def _mentions(statement: Statement, rows: drawings.Drawing) -> Iterator[Mention]:
     text = statement.text
-    if statement.form in (Form.SHELL, Form.PLAIN):
-        if drawings.is_tree(text):
-            yield from drawings.Drawing().read(text)
-        elif statement.form is Form.SHELL or shell.has_commands(text):
-            yield from shell.mentions(text)
-        else:
-            yield from _bare_paths(text)
-        return
-    prose = without_code(text)
+    if statement.form not in (Form.SHELL, Form.PLAIN):
+        yield from _in_prose(statement, rows)
+    elif drawings.is_tree(text):
+        yield from drawings.Drawing().read(text)
+    elif statement.form is Form.SHELL or shell.has_commands(text):
+        yield from shell.mentions(text)
+    else:
+        yield from _bare_paths(text)
+
+
+def _in_prose(statement: Statement, rows: drawings.Drawing) -> Iterator[Mention]:
+    text, prose = statement.text, without_code(statement.text)
     yield from _links(text, prose)
     yield from (Mention(ReferenceKind.LINK, at, path, path, Origin.IMPORT) for at, path in imports(statement))
     # A link's text only labels its target.
     labels = [found.span() for found in _LINK_TEXT.finditer(prose)]
     for span in CODE_SPAN.finditer(text):
         if not any(start < span.start() < end for start, end in labels):
-            code = span[2].strip()
-            offset = span.start(2) + span[2].index(code)
-            found = rows.read(code) if statement.form is Form.ROW and drawings.is_tree(code) else _in_code(code)
-            found = (_placed(mention, text, span.end()) for mention in found)
-            yield from (mention._replace(offset=offset + mention.offset) for mention in found)
+            yield from _in_span(span, statement, rows)
     if "/" in prose:
         yield from _bare_paths(_LINK.sub(_blanked, _LINK_TEXT.sub(_blanked, prose)))
+
+
+def _in_span(span: re.Match[str], statement: Statement, rows: drawings.Drawing) -> Iterator[Mention]:
+    code = span[2].strip()
+    offset = span.start(2) + span[2].index(code)
+    for mention in rows.read(code) if statement.form is Form.ROW and drawings.is_tree(code) else _in_code(code):
+        placed = _placed(mention, statement.text, span.end())
+        yield placed._replace(offset=offset + placed.offset)
 
 
 def _placed(mention: Mention, text: str, end: int) -> Mention:

@@ -22,15 +22,21 @@ def render(packet: Packet) -> str:
     if any(map(needs_attention, packet.claims)):
         blocks.append(HOW_TO_SETTLE)
     blocks += [_related("Components", packet.components, stale), _related("Flows", packet.flows, stale)]
-    notes = [
-        *([f"Judged as of commit {packet.as_of[:7]}."] if packet.as_of else []),
-        *([f"{plural(packet.omitted, 'more claim')} did not fit the budget."] if packet.omitted else []),
-        *packet.notes,
-        *([packet.drift.note] if packet.drift.note else []),
-    ]
-    if notes:
+    if notes := _notes(packet):
         blocks.append("\n".join(f"> {inline(note)}" for note in notes))
     return "\n\n".join(blocks) + "\n"
+
+
+def _notes(packet: Packet) -> list[str]:
+    notes = []
+    if packet.as_of:
+        notes.append(f"Judged as of commit {packet.as_of[:7]}.")
+    if packet.omitted:
+        notes.append(f"{plural(packet.omitted, 'more claim')} did not fit the budget.")
+    notes += packet.notes
+    if packet.drift.note:
+        notes.append(packet.drift.note)
+    return notes
 
 
 def _claim(rank: int, claim: Result, diffs: ShownDiffs) -> str:

@@ -18,17 +18,23 @@ from moorline.store.shared.sync import blob_id
 
 def divide(records: Sequence[Record], index: FileIndex) -> tuple[list[Record], list[Record]]:
     """Those for the folder, and those that stay in this clone because they are private or name what only it has."""
-    known = index.identities(_names(records)).by_id
-    only_here = {name for name, identity in known.items() if not is_shared(identity.creations[0])}
-    only_here -= {record.fact.id for record in records if isinstance(record.fact, Item) and not record.private}
-
-    def stays(record: Record) -> bool:
-        return record.private or not only_here.isdisjoint(_names([record]))
-
-    heads = [record for record in records if isinstance(record.fact, Batch)]
-    rest = [record for record in records if not isinstance(record.fact, Batch)]
-    shared, kept = [record for record in rest if not stays(record)], [record for record in rest if stays(record)]
+    only_here = _private_names(records, index)
+    heads, shared, kept = [], [], []
+    for record in records:
+        if isinstance(record.fact, Batch):
+            heads.append(record)
+        elif record.private or not only_here.isdisjoint(_names([record])):
+            kept.append(record)
+        else:
+            shared.append(record)
     return with_heads(shared, heads), with_heads(kept, heads)
+
+
+def _private_names(records: Sequence[Record], index: FileIndex) -> set[str]:
+    """Of the items that the records name, those that only this clone has, and that they do not share."""
+    known = index.identities(_names(records)).by_id
+    private = {name for name, identity in known.items() if not is_shared(identity.creations[0])}
+    return private - {record.fact.id for record in records if isinstance(record.fact, Item) and not record.private}
 
 
 def with_heads(records: list[Record], among: Iterable[Record]) -> list[Record]:

@@ -259,6 +259,16 @@ def test_a_dependency_that_only_moved_is_no_change(either_baseline, small):
     assert changed(small) == []
 
 
+def test_an_import_that_now_leaves_the_repository_shows_both_lines(either_baseline, small):
+    small.edit("a.py", "limits", "vendor")
+    [dependency] = judged(small)[0].dependencies
+    assert (dependency.before, dependency.after) == (
+        ((1, "from limits import MOST"),),
+        ((1, "from vendor import MOST"),),
+    )
+    assert not dependency.is_new
+
+
 def test_a_helper_that_changed_code_gained_is_new(either_baseline, small):
     small.write({"a.py": USER.replace("return MOST", "return most()") + "\n\ndef most():\n    return MOST\n"})
     [dependency] = judged(small)[0].dependencies
