@@ -7,6 +7,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.metadata import version
 
 import pytest
 
@@ -125,6 +126,7 @@ def test_a_bad_download_keeps_nothing(hub, status, alter, cause):
     assert cached(hub) == []
 
 
+@pytest.mark.skipif(version("huggingface_hub").startswith("1."), reason="only later clients resume a cut body")
 def test_a_busy_server_and_a_cut_body_are_tried_again_in_silence(hub, capfd):
     hub.statuses, hub.cuts = [503, 503], [1000]
     assert fetch(TOKENIZER, SILENT).stat().st_size == TOKENIZER.size
