@@ -17,7 +17,7 @@ from moorline.base.redact import redact
 from moorline.graph.carried import understand
 from moorline.graph.facts import is_about_items, names_in, stamp, subject_of
 from moorline.graph.fields import Fields
-from moorline.graph.model import Batch, Edge, Event, Fact, Item, Record, Unknown, Verification
+from moorline.graph.model import Baseline, Batch, Edge, Event, Fact, Item, Record, Unknown, Verification
 
 FORMAT = "moorline.export"
 VERSION = 1
@@ -49,8 +49,13 @@ def identity(record: Record) -> bytes:
 def _without_source(fact: Fact) -> Fact:
     if not isinstance(fact, Verification):
         return fact
-    baselines = (baseline and replace(baseline, text=(), whole=False, support_texts=()) for baseline in fact.baselines)
-    return replace(fact, baselines=tuple(baselines))
+    return replace(fact, baselines=tuple(baseline and _bare(baseline) for baseline in fact.baselines))
+
+
+def _bare(baseline: Baseline) -> Baseline:
+    # The first release redacted less.
+    quote = baseline.quote and redact(baseline.quote)
+    return replace(baseline, quote=quote, text=(), whole=False, support_texts=())
 
 
 def write_export(records: Iterable[Record]) -> bytes:

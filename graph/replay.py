@@ -29,21 +29,28 @@ from moorline.graph.model import (
 
 # A record with its place in the order of writing.
 Positioned = tuple[int, Record]
+ByItem = dict[str, list[Positioned]]
 # What a verification is called in an item's history, where its detail is its commit.
 VERIFICATION_EVENTS = {Occasion.WRITTEN: "baselined", Occasion.CONFIRMED: "confirmed", Occasion.MOVED: "re-pointed"}
 
 
 def replay(records: Iterable[Positioned], revoked: Reach, only: set[str] | None = None) -> list[Entry]:
     """The entries of the items among these records, in the order of writing."""
-    by_item: dict[str, list[Positioned]] = {}
-    for positioned in records:
-        for item_id in changed_by(positioned[1].fact):
-            by_item.setdefault(item_id, []).append(positioned)
-    entries = (_entry(own, revoked) for item_id, own in by_item.items() if only is None or item_id in only)
+    by_item: ByItem = {}
+    group_by_item(records, by_item)
+    entries = (entry_of(own, revoked) for item_id, own in by_item.items() if only is None or item_id in only)
     return sorted((entry for entry in entries if entry), key=lambda entry: entry.position)
 
 
-def _entry(own: list[Positioned], revoked: Reach) -> Entry | None:
+def group_by_item(records: Iterable[Positioned], groups: ByItem) -> None:
+    """Adds each record to the group of every item that it changes."""
+    for positioned in records:
+        for item_id in changed_by(positioned[1].fact):
+            groups.setdefault(item_id, []).append(positioned)
+
+
+def entry_of(own: list[Positioned], revoked: Reach) -> Entry | None:
+    """From all the records that change one item. None if none of them makes it."""
     own.sort(key=lambda positioned: (positioned[1].at, positioned[0]))
     creation = _creation(own, revoked)
     if creation is None:
@@ -55,7 +62,7 @@ def _entry(own: list[Positioned], revoked: Reach) -> Entry | None:
     own_batch = first.batch if is_revoked else None
     standing = [record for _, record in own if record.batch == own_batch or not revoked.covers(record.batch, record.at)]
     created = Entry(first.fact, first.at, first.batch, position, reviewed_at=first.at, private=first.private)
-    entry = _after(created, standing)
+    entry = continued(created, standing)
     if is_revoked:
         return replace(entry, state=State.RETIRED, reason=f"batch {first.batch} was revoked", revoked=True)
     return entry
@@ -70,10 +77,14 @@ def _creation(own: list[Positioned], revoked: Reach) -> Positioned | None:
     return creations[0] if creations else None
 
 
-def _after(created: Entry, records: list[Record]) -> Entry:
-    entry = created
-    history = [(created.at, created.batch, "created", "")]
-    links = _Links({}, {field: {} for field in INCOMING.values()})
+def continued(before: Entry, records: list[Record]) -> Entry:
+    """The entry after these records, which are in order, and later than any that it has had."""
+    entry = before
+    history = list(before.history) or [(before.at, before.batch, "created", "")]
+    links = _Links(
+        {(edge.kind, edge.target): edge for edge in before.edges},
+        {field: dict.fromkeys(getattr(before, field)) for field in INCOMING.values()},
+    )
     for record in records:
         changes, happening = _effect(entry, record, links)
         if changes:
@@ -84,8 +95,8 @@ def _after(created: Entry, records: list[Record]) -> Entry:
         entry,
         edges=tuple(links.outgoing.values()),
         history=tuple(history),
-        origins=_origins(records, {at for at, *_ in history}),
-        original=None if entry.item == created.item else created.item,
+        origins=before.origins | _origins(records, {at for at, *_ in history}),
+        original=None if entry.item == before.as_written else before.as_written,
         **{field: tuple(others) for field, others in links.others.items() if others},
     )
 

@@ -1,14 +1,16 @@
 """The queries of one open connection to the store."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import msgspec
+from msgspec.structs import replace
 
 from moorline.graph.facts import Reach, affected_by, changed_by, is_event, subject_of, type_name
 from moorline.graph.model import Action, Entry, Fact, Record
-from moorline.graph.replay import Positioned, replay
+from moorline.graph.redaction import redacted
+from moorline.graph.replay import ByItem, Positioned, group_by_item, replay
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -17,6 +19,11 @@ _ROWS_AT_ONCE = 20_000
 _FEW_IDS = 64
 # What a record holds beside its fact is the first key of that, which needs no other schema.
 _EXTRAS = '{"extras":'
+_LAST_POSITIONS = """
+    SELECT name, max(position)
+    FROM (SELECT subject AS name, position FROM records UNION ALL SELECT affected, position FROM records)
+    GROUP BY name
+"""
 _decode_fact = msgspec.json.Decoder(Fact).decode
 
 
@@ -45,8 +52,20 @@ class Records:
     def all(self) -> list[Record]:
         return [record for _, record in self._select("true")]
 
-    def positioned(self) -> list[Positioned]:
-        return self._select("true")
+    def by_item(self, ids: list[str] | None = None) -> Iterator[tuple[str, list[Positioned]]]:
+        """The records that change each of these items, or each of all. Few are in memory at once."""
+        groups: ByItem = {}
+        if ids is not None:
+            group_by_item(dict(self._about(ids)).items(), groups)
+            yield from ((item_id, groups[item_id]) for item_id in ids if item_id in groups)
+            return
+        ending: dict[int, list[str]] = {}
+        for item_id, position in self._connection.execute(_LAST_POSITIONS).fetchall():
+            ending.setdefault(position // _ROWS_AT_ONCE, []).append(item_id)
+        for page in range(max(ending, default=0) + 1):
+            start = page * _ROWS_AT_ONCE
+            group_by_item(self._select(f"position >= {start} AND position < {start + _ROWS_AT_ONCE}"), groups)
+            yield from ((item_id, groups.pop(item_id)) for item_id in ending.pop(page, ()) if item_id in groups)
 
     def of_batch(self, batch: str) -> list[Record]:
         return [record for _, record in self._select("batch = ?", batch)]
@@ -95,9 +114,13 @@ class Records:
                 "FROM (SELECT string_split(unnest(string_split(?, chr(10))), chr(9)) AS r)",
                 [rows],
             )
-        meta = {"parent": self.revision, "revision": f"{last + len(records)}:{os.urandom(8).hex()}"}
+        revision = f"{last + len(records)}:{os.urandom(8).hex()}"
+        meta = {"parent": self.revision, "revision": revision, "redacted": f"{self._first_redacted} {revision}"}
         for key, value in meta.items():
-            self._connection.execute("UPDATE meta SET value = ? WHERE key = ?", [value, key])
+            change = (
+                "UPDATE meta SET value = $2 WHERE key = $1" if key in self._meta else "INSERT INTO meta VALUES ($1, $2)"
+            )
+            self._connection.execute(change, [key, value])
         self._connection.execute("COMMIT")
         self._meta |= meta
 
@@ -114,7 +137,22 @@ class Records:
     def _select(self, condition: str, *values: str) -> list[Positioned]:
         query = f"SELECT position, fact, written_at, batch FROM records WHERE {condition}"
         rows = sorted(self._connection.execute(query, values).fetchall())
-        return [(position, _record(fact, at, batch)) for position, fact, at, batch in rows]
+        records, first_redacted = [], self._first_redacted
+        for position, body, at, batch in rows:
+            record = _record(body, at, batch)
+            if position < first_redacted:
+                record = replace(record, fact=redacted(record.fact))
+            records.append((position, record))
+        return records
+
+    @property
+    def _first_redacted(self) -> int:
+        """From this position on, every record was written under today's rules of redaction.
+
+        The first release keeps no such note, so a write of its own leaves the note with an old revision.
+        """
+        position, _, revision = self._meta.get("redacted", "").partition(" ")
+        return int(position) if position and revision == self.revision else _position(self.revision) + 1
 
 
 def _position(revision: str) -> int:

@@ -153,6 +153,8 @@ class Store:
 
         try:
             with closing(duckdb.connect(str(path), read_only=read_only, config=dict(_CONFIG))) as connection:
+                # In a notebook or a shell, a slow query would draw one on standard output.
+                connection.execute("SET enable_progress_bar = false")
                 yield connection
         except (duckdb.Error, msgspec.DecodeError, UnicodeError) as error:
             raise self._explained(error) from None

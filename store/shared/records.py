@@ -1,12 +1,13 @@
 """The queries of the database's `Records`, answered from a shared memory's index."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 
 from moorline.graph.claim_files import VERSION
 from moorline.graph.facts import Reach, type_name
 from moorline.graph.model import Action, Entry, Record
-from moorline.graph.replay import Positioned
+from moorline.graph.replay import ByItem, Positioned, group_by_item
 from moorline.store.shared.index import FileIndex
 
 
@@ -21,8 +22,10 @@ class LinkedRecords:
     def _linked(self) -> list[Positioned]:
         return self._index.linked()
 
-    def positioned(self) -> list[Positioned]:
-        return self._linked
+    def by_item(self, ids: list[str] | None = None) -> Iterator[tuple[str, list[Positioned]]]:
+        groups: ByItem = {}
+        group_by_item(self._linked, groups)
+        return ((item_id, groups[item_id]) for item_id in (groups if ids is None else ids) if item_id in groups)
 
     def all(self) -> list[Record]:
         return [record for _, record in self._linked]

@@ -1,7 +1,9 @@
 """The secrets here are made up, and assembled so that no scanner takes this file for a leak."""
 
 import json
+import shutil
 
+import duckdb
 import pytest
 
 import moorline
@@ -188,3 +190,24 @@ def test_purge_reaches_ids_and_titles_made_from_the_text_and_revives_no_duplicat
     repo.run("maintain")
     assert "not purged: two" in repo.run("claim", "purge", "one").err
     assert repo.memory.show("two").state == "retired"
+
+
+def test_what_the_first_release_stored_is_redacted_on_the_way_out(repo):
+    repo.commit({"a.py": 'ds.setPassword("${X}")\n'})
+    said = 'ds.setPassword("${X}")'
+    repo.apply(claim("c", f"It runs {said}.", {"file": "a.py", "quote": said}, "a.py"), claim("d", "Other."))
+    repo.memory.retire("d", said)
+    with duckdb.connect(repo.store_dir / "claims.duckdb") as database:
+        database.execute("UPDATE records SET fact = replace(fact, '${X}', ?)", [BODY[:16]])
+        database.execute("DELETE FROM meta WHERE key = 'redacted'")
+    shutil.rmtree(repo.store_dir / "snapshot")
+    repo.commit({"a.py": f'ds.setPassword("{BODY[:16]}")\nds.open()\n'})
+    repo.claim("e", "A later write.")
+
+    repo.run("graph", "view", "--no-open")
+    commands = ("graph context runs", "graph read", "graph audit", "claim show c", "claim show d", "triage")
+    shown = [repo.run(*command.split(), *mode).out for command in commands for mode in ([], ["--json"])]
+    shown.append((repo.store_dir / "review.html").read_text("utf-8"))
+    repo.memory.export(export := repo.root.parent / "claims.jsonl")
+    assert "setPassword" in shown[0] and BODY[:16] not in "".join(shown) + export.read_text()
+    assert repo.memory.import_(export).records == 0
