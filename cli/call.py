@@ -12,7 +12,7 @@ from moorline.base.errors import InputError
 from moorline.base.text import printable
 from moorline.cli.tables import plain_table, print_table
 from moorline.cli.terminal import Terminal, highlight, wants_colour
-from moorline.results.render.json import to_json
+from moorline.results.render.json import json_pieces, to_json
 
 if TYPE_CHECKING:
     from moorline.memory.workspace import Workspace
@@ -89,7 +89,8 @@ class Call:
         return code
 
     def _print_json(self, document: object) -> None:
-        self.out.write(to_json(document, indented=self.out.isatty()) + "\n")
+        self.out.writelines([to_json(document, indented=True)] if self.out.isatty() else json_pieces(document))
+        self.out.write("\n")
 
     def close(self) -> None:
         self.terminal.end_progress()

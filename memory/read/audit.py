@@ -39,21 +39,20 @@ def audit(
 
     def judge_all(snapshot: Snapshot) -> Audit:
         judge_at = partial(Judge, workspace, snapshot, settings, tracked=tracked, executor=executor)
-        judge, live = judge_at(commit), snapshot.claims()
-        scope = judge.scope() if commit else None
-        entries = [entry for entry in live if entry in scope] if scope else live
-        results, story = judge.results(entries), Story()
+        results, story = _results(judge_at(commit), snapshot), Story()
+        out_of_scope = len(snapshot.claim_rows()) - len(results)
         doubts: list[str] = []
         if base_commit:
             story = story_of(workspace, snapshot, base_commit, judge_at(commit, detail=Detail.IMPACT))
             at_base = judge_at(base_commit, detail=Detail.IMPACT)
+            entries = list(filter(None, (snapshot.get(result.id) for result in results)))
             results, doubts = broken_since(workspace.repository, at_base, entries, results, story.vouched_for, level)
         return Audit(
             root=str(workspace.root),
             as_of=commit,
             base=base_commit,
             claims=tuple(results),
-            counts=count(results, len(live) - len(entries)),
+            counts=count(results, out_of_scope),
             passed=not any(fails_at(result, level) for result in results),
             warnings=(*warnings, *warnings_of(snapshot), *doubts),
             impact=level,
@@ -61,6 +60,16 @@ def audit(
         )
 
     return workspace.read(judge_all, at=commit)
+
+
+def _results(judge: Judge, snapshot: Snapshot) -> list[Result]:
+    """In the order of writing. An entry is many times the size of its result, so few are held at once."""
+    scope = judge.scope()
+    placed: list[tuple[int, Result]] = []
+    for batch in snapshot.batches(snapshot.claim_rows()):
+        entries = [entry for entry in batch if entry in scope] if scope else batch
+        placed += zip((entry.position for entry in entries), judge.results(entries), strict=True)
+    return [result for _, result in sorted(placed, key=lambda pair: (pair[0], pair[1].id))]
 
 
 def _base_commit(workspace: Workspace, base: str | None) -> str | None:

@@ -12,11 +12,21 @@ import msgspec
 from moorline.base.keys import key_of
 from moorline.base.paths import folders_above
 from moorline.graph.model import Entry
-from moorline.store.snapshot.segment import CLAIM, LIVE, UNTRACED, Listing, Segment, SnapshotDamaged, unseal
+from moorline.store.snapshot.segment import (
+    CLAIM,
+    LIVE,
+    UNTRACED,
+    Listing,
+    Segment,
+    SnapshotDamaged,
+    decode_entry,
+    unseal,
+)
 
 __all__ = ["MANIFEST", "Manifest", "Snapshot", "SnapshotDamaged"]
 
 MANIFEST = "manifest"
+BATCH = 10_000
 _by_position = attrgetter("position", "item.id")
 _T = TypeVar("_T")
 
@@ -85,9 +95,28 @@ class Snapshot:
         return iter(sorted(self.at(row for row, flags in enumerate(self.flags) if flags), key=_by_position))
 
     def claims(self) -> list[Entry]:
+        return sorted(self.at(self.claim_rows()), key=_by_position)
+
+    def claim_rows(self) -> list[int]:
+        """Of the live claims."""
         wanted = CLAIM | LIVE
-        rows = [row for row, flags in enumerate(self.flags) if flags & wanted == wanted]
-        return sorted(self.at(rows), key=_by_position)
+        return [row for row, flags in enumerate(self.flags) if flags & wanted == wanted]
+
+    def batches(self, rows: Sequence[int]) -> Iterator[list[Entry]]:
+        """For work on more entries than should be in memory at once. Those that cite one file come together."""
+        if len(rows) > BATCH:
+            rows = self._by_file(rows)
+        for start in range(0, len(rows), BATCH):
+            yield sorted(self.at(sorted(rows[start : start + BATCH])), key=_by_position)
+
+    def _by_file(self, rows: Sequence[int]) -> list[int]:
+        file_keys = dict.fromkeys(rows, 0)
+        for base, segment in zip(self.bases, self.segments, strict=False):
+            table = segment.table("files")
+            for key, start, end in zip(table.keys, table.starts, table.starts[1:], strict=False):
+                for row in table.rows[start:end]:
+                    file_keys[base + row] = key
+        return sorted(rows, key=file_keys.__getitem__)
 
     def citing(self, path: str) -> list[Entry]:
         """Live claims that cite this path, something under it, or a directory above it."""
@@ -132,10 +161,14 @@ class Snapshot:
             raise SnapshotDamaged(f"an index of the snapshot in {self.folder} is corrupt") from None
 
     def at(self, rows: Iterable[int]) -> list[Entry]:
+        return self.decoded(rows, decode_entry)
+
+    def decoded(self, rows: Iterable[int], decode: Callable[[memoryview], _T]) -> list[_T]:
+        """A decoder that knows only some of an entry's fields passes quickly over the rest."""
         found = []
         for after, run in groupby(rows, lambda row: bisect_right(self.bases, row)):
             base = self.bases[after - 1]
-            found += self.segments[after - 1].entries([row - base for row in run])
+            found += self.segments[after - 1].decoded([row - base for row in run], decode)
         return found
 
     def derived(self, build: Callable[["Snapshot"], _T]) -> _T:

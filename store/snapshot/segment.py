@@ -4,9 +4,9 @@ import mmap
 import os
 import struct
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 import xxhash
@@ -14,7 +14,7 @@ import xxhash
 from moorline.base.errors import StoreError
 from moorline.graph.model import Entry
 
-FORMAT = 7
+FORMAT = 8
 SUFFIX = ".segment"
 # The format, the length of the body and its checksum.
 _SEAL = struct.Struct("<IIQ")
@@ -22,10 +22,13 @@ _SEAL = struct.Struct("<IIQ")
 # A row's flags: one of the four types, then its properties.
 CLAIM, COMPONENT, FLOW, SOURCE = 1, 2, 4, 8
 LIVE, EMBEDDED = 16, 32
+# Reading this many rows or bytes at once is a sweep, which lets go of the pages that it has passed.
+_SWEEP_ROWS, _SWEEP_BYTES = 256, 1 << 24
 # In the table of supports, the key of claims whose baselines do not say what they lean on.
 UNTRACED = 0
 
-_decode_entry = msgspec.json.Decoder(Entry).decode
+decode_entry = msgspec.json.Decoder(Entry).decode
+_T = TypeVar("_T")
 
 
 class SnapshotDamaged(StoreError):
@@ -115,25 +118,37 @@ class Segment:
             self._tables[name] = Table(keys.cast("Q"), starts.cast("I"), rows.cast("I"))
         return self._tables[name]
 
-    def entries(self, rows: Iterable[int]) -> list[Entry]:
+    def decoded(self, rows: Iterable[int], decode: Callable[[memoryview], _T]) -> list[_T]:
         data, offsets = self.section("entries"), self.section("offsets").cast("Q")
         checksums = self.section("checksums").cast("I")
-        found = []
+        found: list[_T] = []
         for row in rows:
-            if (
-                row >= self.rows
-                or xxhash.xxh32_intdigest(blob := data[offsets[row] : offsets[row + 1]]) != checksums[row]
-            ):
+            blob = data[offsets[row] : offsets[row + 1]] if row < self.rows else None
+            if blob is None or xxhash.xxh32_intdigest(blob) != checksums[row]:
                 raise SnapshotDamaged(f"{self.path} is corrupt at row {row}")
             try:
-                found.append(_decode_entry(blob))
+                found.append(decode(blob))
             except msgspec.DecodeError as error:
                 raise SnapshotDamaged(f"{self.path} is from another release: {error}") from error
+            if len(found) % _SWEEP_ROWS == 0:
+                self.release()
         return found
 
     def verify(self, checksum: int) -> None:
-        if self._map.size() != len(self._data) or xxhash.xxh3_64_intdigest(self._data) != checksum:
+        if self._map.size() != len(self._data) or self._checksum() != checksum:
             raise SnapshotDamaged(f"{self.path} is corrupt")
+
+    def _checksum(self) -> int:
+        found = xxhash.xxh3_64()
+        for start in range(0, len(self._data), _SWEEP_BYTES):
+            found.update(self._data[start : start + _SWEEP_BYTES])
+            self.release()
+        return found.intdigest()
+
+    def release(self) -> None:
+        """Take the pages read so far out of this process's memory. They stay in the system's cache."""
+        if hasattr(mmap, "MADV_DONTNEED"):
+            self._map.madvise(mmap.MADV_DONTNEED)
 
     def is_untouched(self) -> bool:
         """Whether the file is as it was when mapped. Reading the map of one that was cut short kills the process."""

@@ -35,6 +35,8 @@ def write_segment(path: Path, entries: Sequence[Entry], vectors: Vectors, hides:
     # Vectors come first: they are the one thing worth salvaging from a file that was cut short.
     sections: Sections = {
         "vectors": records.view(np.uint8) if width else b"",
+        # Side by side, since picking them from between the vectors reads a cache line for each.
+        "scales": np.ascontiguousarray(records["scale"]),
         "flags": bytes(map(_flags, entries, embedded.tolist())),
         "hides": np.array(sorted(hides), np.uint32),
         **_entries(entries),

@@ -35,3 +35,11 @@ def sketch(texts: Sequence[str]) -> Sketches:
 def sketches_of(snapshot: Snapshot) -> Sketches:
     data = b"".join(segment.section("sketches") for segment in snapshot.segments)
     return np.frombuffer(data, np.uint32).reshape(-1, 1 + BANDS)
+
+
+def rows_worded_alike(snapshot: Snapshot) -> list[int]:
+    """The live claims that have the very same terms as another."""
+    rows = np.array(snapshot.claim_rows(), np.intp)
+    _, groups, sizes = np.unique(sketches_of(snapshot)[rows, 0], return_inverse=True, return_counts=True)
+    alike: list[int] = rows[sizes[groups] > 1].tolist()
+    return alike

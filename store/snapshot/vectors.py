@@ -21,6 +21,9 @@ Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
 Records = NDArray[np.void]
 
+# A scan of many more rows than this trades a little time for holding only this many vectors at once.
+_ROWS_KEPT_MAPPED = 1 << 17
+
 
 class Embedder(Protocol):
     """What a snapshot needs of a model."""
@@ -115,27 +118,30 @@ def gather(snapshot: Snapshot, rows: Rows) -> Records:
     return found
 
 
-def products(snapshot: Snapshot, codes: NDArray[np.int8]) -> Floats:
-    """For each of these vectors, its dot product with every row's unit vector; zero where a row has none."""
+def dots(left: NDArray[np.int8], right: NDArray[np.int8]) -> Floats:
+    """`left @ right.T`."""
     # It multiplies bytes as they lie. NumPy must first widen them, which takes three times as long in all.
     import numkong
 
+    if not len(left) or not len(right):
+        return np.zeros((len(left), len(right)), np.float32)
+    return np.asarray(numkong.cdist(left, right, "dot")).reshape(len(left), len(right)).astype(np.float32)
+
+
+def products(snapshot: Snapshot, codes: NDArray[np.int8]) -> Floats:
+    """For each of these vectors, its dot product with every row's unit vector; zero where a row has none."""
     found = np.zeros((len(codes), len(snapshot.flags)), np.float32)
     for base, segment in zip(snapshot.bases, snapshot.segments, strict=False):
-        if segment.width:
-            whole = np.asarray(numkong.cdist(records_of(segment)["codes"], codes, "dot")).reshape(segment.rows, -1)
-            found[:, base : base + segment.rows] = whole.T
-    found *= snapshot.derived(_scales)
+        if not segment.width:
+            continue
+        records, scales = records_of(segment), np.frombuffer(segment.section("scales"), np.float32)
+        for start in range(0, segment.rows, _ROWS_KEPT_MAPPED):
+            part = records[start : start + _ROWS_KEPT_MAPPED]
+            end = start + len(part)
+            found[:, base + start : base + end] = dots(part["codes"], codes).T * scales[start:end]
+            if len(snapshot.flags) > 2 * _ROWS_KEPT_MAPPED:
+                segment.release()
     return found
-
-
-def _scales(snapshot: Snapshot) -> Floats:
-    """Side by side, since picking them from between the vectors reads a cache line for each."""
-    scales = np.zeros(len(snapshot.flags), np.float32)
-    for base, segment in zip(snapshot.bases, snapshot.segments, strict=False):
-        if segment.width:
-            scales[base : base + segment.rows] = records_of(segment)["scale"]
-    return scales
 
 
 def cosines(snapshot: Snapshot, query: Floats) -> Floats:
