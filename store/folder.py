@@ -44,6 +44,8 @@ class StoreFolder:
     journal_log = _Spared("journal.sqlite-journal")
     damaged_journal = _Derived("journal.damaged")
     queues = _Derived("queues.json")
+    # What the last maintenance pass has dealt with.
+    maintained = _Derived("maintained")
     review_page = _Derived("review.html")
     # Names a commit that took a whole budget without being finished, so that later queries do not pay for it again.
     slow_commit = _Derived("catch-up.slow")

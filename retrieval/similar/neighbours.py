@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from moorline.base.keys import key_of
 from moorline.store.snapshot.reader import Snapshot
 from moorline.store.snapshot.sketch import Sketches, sketches_of
-from moorline.store.snapshot.vectors import Floats, Records, Rows, gather, products
+from moorline.store.snapshot.vectors import Floats, Records, Rows, dots, gather, products
 
 TREES = 6
 LEAF = 256
@@ -92,28 +92,24 @@ def _leaves(records: Records, members: Rows, path: str) -> Iterator[Rows]:
         return
     codes = records["codes"]
     one, other = (members[key_of(f"{path} {end}") % len(members)] for end in "ab")
-    line = codes[one].astype(np.float32) - codes[other]
-    along = np.concatenate(
-        [codes[members[at : at + LEAF]].astype(np.float32) @ line for at in range(0, len(members), LEAF)]
-    )
+    ends = codes[[one, other]]
+    parts = (codes[members[at : at + _PAIRS_AT_ONCE]] for at in range(0, len(members), _PAIRS_AT_ONCE))
+    to_ends = np.concatenate([dots(part, ends) for part in parts])
+    along = to_ends[:, 0] - to_ends[:, 1]
     ordered = members[np.argsort(along * records["scale"][members], kind="stable")]
     for side, half in enumerate(np.array_split(ordered, 2)):
         yield from _leaves(records, half, f"{path}{side}")
 
 
 def _within(records: Records, leaf: Rows, floor: float, most: int, first: int) -> tuple[Rows, Floats]:
-    codes, scales = records["codes"][leaf].astype(np.float32), records["scale"][leaf]
+    codes, scales = records["codes"][leaf], records["scale"][leaf]
     start = int(np.searchsorted(leaf, first))
-    cosines = np.tril(_products(codes[start:], codes) * np.outer(scales[start:], scales), start - 1)
-    least = np.maximum(np.sort(cosines, axis=1)[:, -min(most, len(leaf)), None], floor)
-    later, earlier = np.nonzero(cosines >= least)
-    return leaf[later + start] * len(records) + leaf[earlier], cosines[later, earlier]
-
-
-def _products(left: Floats, right: Floats) -> Floats:
-    """`left @ right.T`, a row at a time. BLAS would spread it over threads, which on a busy machine is far slower."""
-    products: Floats = np.matmul(right, left[:, :, None])[:, :, 0]
-    return products
+    cosines = dots(codes[start:], codes) * np.outer(scales[start:], scales)
+    later, earlier = np.divmod(np.flatnonzero(cosines >= floor), len(leaf))
+    later, earlier = later[earlier < later + start], earlier[earlier < later + start]
+    found = cosines[later, earlier]
+    kept = _strongest(later, found, most)
+    return leaf[later[kept] + start] * len(records) + leaf[earlier[kept]], found[kept]
 
 
 def _by_sketch(sketches: Sketches, most: int, first: int) -> Rows:

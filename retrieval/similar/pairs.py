@@ -1,20 +1,23 @@
-"""Duplicates, conflicts and clusters among claims. docs/retrieval.md shows how the thresholds were set."""
+"""Duplicates and conflicts among claims. retrieval/README.md explains the thresholds."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
-from moorline.graph.model import Claim, Entry, Kind
+from moorline.graph.model import Claim, Entry, Kind, State
 from moorline.retrieval.similar.neighbours import Pool, near_pairs, scan
+from moorline.store.snapshot.marks import id_keys
 from moorline.store.snapshot.reader import Snapshot
-from moorline.store.snapshot.segment import CLAIM
+from moorline.store.snapshot.segment import CLAIM, LIVE
 from moorline.store.snapshot.sketch import sketch
 from moorline.store.snapshot.vectors import Rows, Vectors, pack
 from moorline.wording.disagreement import are_labels, disagree, overlap, substance, unshared
 from moorline.wording.phrasing import Wording
+from moorline.wording.terms import identifiers
 
 
 class Relation(StrEnum):
@@ -28,6 +31,17 @@ class Similar(NamedTuple):
     id: str
     relation: Relation
     score: float
+
+
+# Two ids, the lower first, and how alike their claims are.
+Scored = tuple[str, str, float]
+
+
+class Likeness(NamedTuple):
+    # Whatever has been said of a pair. Best first.
+    restatements: list[Scored]
+    # Those that are close enough to be in one cluster.
+    related: list[Scored]
 
 
 class Threshold(NamedTuple):
@@ -44,10 +58,10 @@ DUPLICATE_COSINE = DUPLICATE_OVERLAP = 0.85
 MOST_REPORTED = 5
 MOST_REWORDED = 12
 WORDS_PER_SPARE_WORD = 10
-LARGEST_CLUSTER = 12
 # Up to this many new claims are compared with every stored one.
 EXHAUSTIVE_UP_TO = 128
 _CANDIDATES_FOR_FEW, _CANDIDATES_FOR_MANY = 16, 4
+_WORDINGS_KEPT = 20_000
 
 
 def similar(snapshot: Snapshot | None, claims: Sequence[Claim], vectors: Vectors | None) -> list[list[Similar]]:
@@ -65,7 +79,7 @@ def similar(snapshot: Snapshot | None, claims: Sequence[Claim], vectors: Vectors
         stored = snapshot.at(rows.tolist())
         pool = Pool.of(snapshot, rows).then(pool)
     everything = [*(entry.claim for entry in stored), *claims]
-    wording = _wordings(everything)
+    wording = _wordings([claim.text for claim in everything])
     found: list[list[Similar]] = [[] for _ in claims]
     for later, earlier, cosine in near_pairs(pool, RELATED.cosine, most, len(stored)):
         claim, other = everything[later], everything[earlier]
@@ -83,47 +97,76 @@ def _pool_of(claims: Sequence[Claim], vectors: Vectors | None, snapshot: Snapsho
     return Pool(pack([vectors.get(claim.text) for claim in claims]), sketch([claim.text for claim in claims]))
 
 
-def duplicate_pairs(snapshot: Snapshot) -> list[tuple[str, str, float]]:
+def duplicate_pairs(snapshot: Snapshot) -> list[Scored]:
     """Live claims that restate each other, best first, with the lower id first in each pair."""
-    pairs = ((snapshot.get(one), snapshot.get(other), score) for one, other, score in restatements(snapshot))
+    pairs = ((snapshot.get(one), snapshot.get(other), score) for one, other, score in likeness(snapshot).restatements)
     return [(one.id, other.id, score) for one, other, score in pairs if one and other and are_suspect(one, other)]
 
 
-def restatements(snapshot: Snapshot) -> list[tuple[str, str, float]]:
-    """As `duplicate_pairs`, but among folded claims too, and whatever has been said of a pair.
-
-    The search is approximate and depends on its pool. Since folding leaves this pool as it was, a fold cannot bring new
-    pairs to light, and one search serves a whole maintenance pass.
-    """
-    pairs = [
-        (one.id, other.id, pair.score)
-        for one, other, pair in _pairs(snapshot, CLOSE.cosine, lambda entry: entry.is_live or entry.folded)
-        if (one.claim.kind is Kind.TOMBSTONE) == (other.claim.kind is Kind.TOMBSTONE) and pair.is_duplicate()
-    ]
-    return sorted(pairs, key=lambda pair: (-pair[2], pair))
-
-
-def are_suspect(one: Entry, other: Entry) -> bool:
-    """Whether both are live, and nobody has said that they differ."""
-    apart = other.id in one.distinct + one.conflicts or one.id in other.distinct + other.conflicts
-    return one.is_live and other.is_live and not apart
-
-
-def clusters(snapshot: Snapshot) -> list[list[str]]:
-    """Disjoint groups of three or more live claims. Each is close to the group's first, so groups do not chain."""
-    around: dict[str, list[tuple[float, str]]] = {}
-    for one, other, pair in _pairs(snapshot, CLUSTERED.cosine, lambda entry: entry.is_live):
+def likeness(snapshot: Snapshot, among: Sequence[int] | None = None) -> Likeness:
+    """Of all live claims, by an approximate search; or of the pairs that have one of a few rows."""
+    rows, first = _searched_rows(snapshot, among)
+    entries = _outlines(snapshot, rows)
+    wording = _wordings([entry.item.text for entry in entries])
+    names = cache(lambda at: tuple(name.lower() for name in identifiers(entries[at].item.text)))
+    found = Likeness([], [])
+    for later, earlier, cosine in near_pairs(Pool.of(snapshot, rows), CLUSTERED.cosine, _CANDIDATES_FOR_MANY, first):
+        one, other = entries[earlier], entries[later]
+        pair = _Pair.of(wording(earlier), wording(later), cosine)
+        if not pair.reaches(RELATED):
+            continue
+        lower, higher = sorted((one.item.id, other.item.id))
         if pair.reaches(CLUSTERED) and are_suspect(one, other):
-            around.setdefault(one.id, []).append((-pair.score, other.id))
-            around.setdefault(other.id, []).append((-pair.score, one.id))
-    groups: list[list[str]] = []
-    taken: set[str] = set()
-    for centre in sorted(around, key=lambda id: (-len(around[id]), id)):
-        free = [] if centre in taken else [id for _, id in sorted(around[centre]) if id not in taken]
-        if len(free) >= 2:
-            groups.append([centre, *free[: LARGEST_CLUSTER - 1]])
-            taken.update(groups[-1])
-    return groups
+            found.related.append((lower, higher, pair.score))
+        # Naming other code is the commonest disagreement, and by far the cheapest to find.
+        name_the_same = _has_all(one.item.text, names(later)) and _has_all(other.item.text, names(earlier))
+        are_of_a_kind = (one.item.kind is Kind.TOMBSTONE) == (other.item.kind is Kind.TOMBSTONE)
+        if name_the_same and are_of_a_kind and pair.is_duplicate():
+            found.restatements.append((lower, higher, pair.score))
+    found.restatements.sort(key=lambda scored: (-scored[2], scored))
+    return found
+
+
+def _searched_rows(snapshot: Snapshot, among: Sequence[int] | None) -> tuple[Rows, int]:
+    """The pool, and the place in it from which each row is to be paired with those before it."""
+    is_searched = np.frombuffer(snapshot.flags, np.uint8) & (CLAIM | LIVE) == CLAIM | LIVE
+    if among is None:
+        # The search depends on the order of the pool, which must not be the order of writing.
+        rows = np.argsort(id_keys(snapshot), kind="stable")
+        return rows[is_searched[rows]], 0
+    new = np.array([row for row in among if is_searched[row]], np.intp)
+    if not len(new):
+        return new, 0
+    is_searched[new] = False
+    near = scan(snapshot, np.flatnonzero(is_searched), Pool.of(snapshot, new), CLUSTERED.cosine, _CANDIDATES_FOR_FEW)
+    return np.concatenate([near, new]), len(near)
+
+
+class _Said(msgspec.Struct, gc=False):
+    id: str
+    text: str
+    kind: Kind = Kind.FACT
+
+
+class _Outline(msgspec.Struct, gc=False):
+    """As much of an entry as a comparison needs."""
+
+    item: _Said
+    state: State = State.LIVE
+    conflicts: tuple[str, ...] = ()
+    distinct: tuple[str, ...] = ()
+
+
+def _outlines(snapshot: Snapshot, rows: Rows) -> list[_Outline]:
+    ascending = np.sort(rows).tolist()
+    by_row = dict(zip(ascending, snapshot.decoded(ascending, msgspec.json.Decoder(_Outline).decode), strict=True))
+    return [by_row[row] for row in rows.tolist()]
+
+
+def are_suspect(one: Entry | _Outline, other: Entry | _Outline) -> bool:
+    """Whether both are live, and nobody has said that they differ."""
+    apart = other.item.id in one.distinct + one.conflicts or one.item.id in other.distinct + other.conflicts
+    return one.state is other.state is State.LIVE and not apart
 
 
 class _Pair(NamedTuple):
@@ -141,7 +184,7 @@ class _Pair(NamedTuple):
         return round(overlap(self.one, self.other) if self.cosine is None else self.cosine, 3)
 
     def is_duplicate(self) -> bool:
-        return self.is_close() and not disagree(self.one, self.other) and self.says_as_much()
+        return self.is_close() and self.says_as_much() and not disagree(self.one, self.other)
 
     def says_as_much(self) -> bool:
         own, others = unshared(self.one, self.other)
@@ -168,6 +211,10 @@ class _Pair(NamedTuple):
         return self.reaches(CLOSE) or (self.reaches(RELATED) and overlap(self.one, self.other) >= CLOSE.overlap)
 
 
+def _has_all(text: str, names: tuple[str, ...]) -> bool:
+    return all(map(text.lower().__contains__, names))
+
+
 def _relation(pair: _Pair, claim: Claim, other: Claim, other_is_live: bool) -> Relation | None:
     if not other_is_live:
         return Relation.RETIRED if pair.is_duplicate() else None
@@ -187,20 +234,9 @@ def _best(found: list[Similar]) -> list[Similar]:
     return sorted(kept, key=lambda each: (-each.score, each.id))
 
 
-def _pairs(snapshot: Snapshot, floor: float, keep: Callable[[Entry], bool]) -> Iterator[tuple[Entry, Entry, _Pair]]:
-    rows = _rows_with(snapshot, CLAIM)
-    entries = snapshot.at(rows.tolist())
-    # The search depends on the order of the pool, which must not be the order of writing.
-    order = sorted((at for at, entry in enumerate(entries) if keep(entry)), key=lambda at: entries[at].id)
-    entries = [entries[at] for at in order]
-    wording = _wordings([entry.claim for entry in entries])
-    for later, earlier, cosine in near_pairs(Pool.of(snapshot, rows[order]), floor, _CANDIDATES_FOR_MANY):
-        yield entries[earlier], entries[later], _Pair.of(wording(earlier), wording(later), cosine)
-
-
 def _rows_with(snapshot: Snapshot, flags: int) -> Rows:
     return np.flatnonzero(np.frombuffer(snapshot.flags, np.uint8) & flags == flags)
 
 
-def _wordings(claims: Sequence[Claim]) -> Callable[[int], Wording]:
-    return lru_cache(maxsize=None)(lambda at: Wording(claims[at].text))
+def _wordings(texts: Sequence[str]) -> Callable[[int], Wording]:
+    return lru_cache(maxsize=_WORDINGS_KEPT)(lambda at: Wording(texts[at]))

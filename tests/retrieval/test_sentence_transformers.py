@@ -3,7 +3,7 @@ import pytest
 from moorline.base.errors import ModelError
 from moorline.retrieval.embedders import choose
 from moorline.retrieval.ranking.rank import rank
-from moorline.retrieval.similar.pairs import clusters, duplicate_pairs
+from moorline.retrieval.similar.pairs import duplicate_pairs, likeness
 from moorline.store.snapshot.publish import fill_vectors
 from moorline.store.snapshot.vectors import text_of
 from tests.graphs import ids, shop
@@ -38,7 +38,7 @@ def test_a_model_whose_cosines_are_all_high(build):
     snapshot = build(shop(), e5)
     assert [ids(rank(snapshot, query, e5).claims)[0] for query in QUERIES] == ["c4", "c3", "c5"]
     assert rank(snapshot, "render the 3D terrain mesh", e5).claims == []
-    assert duplicate_pairs(snapshot) == clusters(snapshot) == []
+    assert duplicate_pairs(snapshot) == likeness(snapshot).related == []
 
 
 def test_a_folder_that_is_no_model(tmp_path):

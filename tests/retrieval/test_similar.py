@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from moorline.graph.model import Kind, State
-from moorline.retrieval.similar.pairs import Relation, clusters, duplicate_pairs, similar
+from moorline.retrieval.similar.clusters import clusters
+from moorline.retrieval.similar.pairs import Relation, duplicate_pairs, likeness, similar
 from moorline.store.snapshot.publish import Vectors, embed_entries, rebuild
 from moorline.wording.disagreement import disagree
 from moorline.wording.phrasing import Wording
@@ -144,8 +145,15 @@ def test_duplicate_pairs_skip_the_dead_and_the_dismissed(build, model):
 def test_clusters(build, model):
     texts = [f"The nightly export job writes {what} to the reports bucket." for what in ("orders", "refunds", "totals")]
     related = [claim(f"x{n}", text) for n, text in enumerate(texts)]
-    assert [sorted(group) for group in clusters(build(shop() + related, model))] == [["x0", "x1", "x2"]]
-    assert clusters(build(shop() + related[:2], model)) == clusters(build([])) == []
+    assert [sorted(group) for group in clusters(likeness(build(shop() + related, model)).related)] == [
+        ["x0", "x1", "x2"]
+    ]
+    assert clusters(likeness(build(shop() + related[:2], model)).related) == clusters(likeness(build([])).related) == []
+
+
+def test_an_earlier_cluster_takes_in_what_is_close_to_its_first():
+    related = [("a", "new", 0.8), ("b", "other", 0.8)]
+    assert clusters(related, [["a", "b", "c"], ["too", "few"]]) == [["a", "b", "c", "new"]]
 
 
 pieces = st.sampled_from(["not", "billion", "two", "once", "the", "by", "`", "a-", "_", "3", "is", "in"]) | st.text(

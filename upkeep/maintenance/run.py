@@ -1,11 +1,12 @@
 """What the stages of one pass share. Each part is made when a stage first asks for it."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from moorline.anchors.resolver import Resolver
 from moorline.base import settings
+from moorline.base.keys import key_of
 from moorline.freshness.check import Judgement, check
 from moorline.freshness.request import Detail
 from moorline.freshness.subject import Subject
@@ -13,17 +14,20 @@ from moorline.graph.model import Claim, Entry
 from moorline.memory.judge import request_for
 from moorline.memory.workspace import Workspace
 from moorline.retrieval.embedders.embedder import Embedder
-from moorline.retrieval.similar.pairs import restatements
+from moorline.retrieval.similar.pairs import EXHAUSTIVE_UP_TO, Likeness, Scored, likeness
+from moorline.store.snapshot.marks import marks, rows_unlike
 from moorline.store.snapshot.preview import Preview, borrowed
-from moorline.store.snapshot.publish import salvaged
 from moorline.store.snapshot.reader import Snapshot
 from moorline.store.snapshot.vectors import Vectors, text_of
+from moorline.upkeep.maintenance import memo
+from moorline.upkeep.maintenance.agenda import is_timed, is_unsettled, picked
+from moorline.upkeep.maintenance.memo import Memo, rows_with, tree_key
 from moorline.upkeep.maintenance.report import Dormant
 from moorline.upkeep.maintenance.view import View
 
 
 class Run:
-    def __init__(self, workspace: Workspace, *, dry_run: bool) -> None:
+    def __init__(self, workspace: Workspace, earlier: Memo | None, *, dry_run: bool) -> None:
         self.workspace = workspace
         self.dry_run = dry_run
         self.settings = workspace.settings()
@@ -31,31 +35,73 @@ class Run:
         self.warnings: list[str] = []
         # What the snapshot stage has done, or in a dry run would have.
         self.snapshot_repaired = False
+        self._memo = earlier
         self._judged: dict[tuple[str, int, Detail], Judgement] = {}
-        self._restatements: tuple[int, list[tuple[str, str, float]]] | None = None
+        self._likeness: tuple[int, Likeness] | None = None
         self._preview: tuple[int, Snapshot] | None = None
 
     @cached_property
     def view(self) -> View:
-        return View(self.workspace.ledger)
+        return View(self.workspace.ledger, self._memo.marks if self._memo else None)
 
     def look_again(self) -> None:
         """Forget the view and all that came from it."""
-        for name in ("view", "vectors", "_base"):
+        for name in ("view", "vectors", "changed", "_base", "_timed", "_unsettled"):
             vars(self).pop(name, None)
-        self._judged, self._preview, self._restatements = {}, None, None
+        self._judged, self._preview, self._likeness = {}, None, None
+
+    @cached_property
+    def changed(self) -> list[int] | None:
+        """The rows of the view that were written since the last pass. None if all must be looked at."""
+        if self._memo is None or self.vectors is not None or self._memo.model_id != self.view.stored.model_id:
+            return None
+        return rows_unlike(self.view.stored, self._memo.marks)
+
+    def unaudited(self, view: View) -> list[int] | None:
+        """The rows of a later view that the last pass did not find sound. None for all."""
+        return rows_unlike(view.stored, self._memo.marks) if self._memo else None
+
+    def timed(self) -> list[Entry]:
+        """The live claims that a stage may have work for, whatever the code says."""
+        return self.view.claims({*self._timed, *self.view.altered})
+
+    @cached_property
+    def _timed(self) -> list[str]:
+        earlier = self._memo.timed if self._memo else ()
+        return picked(self.view.stored, self.changed, earlier, lambda entries: list(filter(is_timed, entries)))
+
+    def unsettled(self) -> list[tuple[Entry, Judgement]]:
+        """The live claims whose code is not simply where and what it was."""
+        return self.judged(self.view.claims(self._unsettled))
+
+    @cached_property
+    def _unsettled(self) -> list[str]:
+        def pick(entries: list[Entry]) -> list[Entry]:
+            judged = zip(entries, self._check(entries, Detail.VERDICT), strict=True)
+            kept = [(entry, judgement) for entry, judgement in judged if is_unsettled(judgement)]
+            self._judged.update((_key(entry, Detail.VERDICT), judgement) for entry, judgement in kept)
+            return [entry for entry, _ in kept]
+
+        judged_tree = self._tree_key
+        if self._memo and self._memo.tree_key == judged_tree:
+            return picked(self.view.stored, self.changed, self._memo.unsettled, pick)
+        return picked(self.view.stored, None, (), pick)
+
+    @cached_property
+    def _tree_key(self) -> int:
+        return tree_key(self.resolver.tree, self.settings.freshness)
 
     @cached_property
     def resolver(self) -> Resolver:
         return Resolver(self.workspace.repository.working_tree(), None, self.workspace.reporter)
 
     def judged(self, entries: Sequence[Entry], detail: Detail = Detail.VERDICT) -> list[tuple[Entry, Judgement]]:
-        """By the truth that each was written with, so that demotion hides a stale claim from no other stage."""
-        keys = [(entry.id, len(entry.verifications), detail) for entry in entries]
-        new = {key: _subject(entry) for key, entry in zip(keys, entries, strict=True) if key not in self._judged}
-        request = request_for(self.workspace, self.settings, self.resolver, detail)
-        self._judged.update(zip(new, check(list(new.values()), request), strict=True))
-        return [(entry, self._judged[key]) for key, entry in zip(keys, entries, strict=True)]
+        new = [entry for entry in entries if _key(entry, detail) not in self._judged]
+        self._judged.update(zip((_key(entry, detail) for entry in new), self._check(new, detail), strict=True))
+        return [(entry, self._judged[_key(entry, detail)]) for entry in entries]
+
+    def _check(self, entries: Sequence[Entry], detail: Detail) -> list[Judgement]:
+        return check(list(map(_subject, entries)), request_for(self.workspace, self.settings, self.resolver, detail))
 
     def unlocked(self, setting: str) -> int:
         """The setting of a stage that acts on staleness, which only a clean default branch can speak for."""
@@ -88,44 +134,87 @@ class Run:
     @cached_property
     def vectors(self) -> Vectors | None:
         """Those of every item, if the snapshot is damaged or lacks some."""
-        published, embedder = self.view.published, self.embedder
-        entries = self.view.stored.values()
-        if isinstance(published, str):
-            vectors = salvaged(self.workspace.ledger.snapshot_folder)
-        elif embedder and entries and (published.missing_vectors or published.model_id != embedder.model_id):
-            vectors = borrowed(published, entries)
-        else:
+        stored, embedder = self.view.stored, self.embedder
+        is_lacking = embedder and stored.segments and (stored.missing_vectors or stored.model_id != embedder.model_id)
+        if not (self.view.fault or is_lacking):
             return None
-        if embedder:
-            vectors.model_id = embedder.model_id
-            texts = dict.fromkeys(filter(None, (text_of(entry.item) for entry in entries)))
-            if missing := [text for text in texts if not vectors.get(text)]:
-                vectors.add(missing, embedder.embed(missing, self.workspace.reporter))
+        texts = dict.fromkeys(filter(None, (text_of(entry.item) for entry in self.view.entries())))
+        vectors = Vectors(embedder.model_id if embedder else stored.model_id)
+        vectors.borrow(texts, stored.segments)
+        missing = [text for text in texts if not vectors.get(text)]
+        if embedder and missing:
+            vectors.add(missing, embedder.embed(missing, self.workspace.reporter))
         return vectors
 
     def snapshot(self) -> Snapshot:
         """Of the view as it now stands."""
         if self._preview is None or self._preview[0] != len(self.view.planned):
-            base, altered = self._base, self.view.altered()
+            base, altered = self._base, list(self.view.altered.values())
             self._preview = len(self.view.planned), Preview(base.folder, altered, borrowed(base, altered), base)
         return self._preview[1]
 
-    def restatements(self) -> list[tuple[str, str, float]]:
-        """Searched for again only when a claim has gone by other means than a fold."""
-        pool = sum(entry.is_live or entry.folded for entry in self.view.entries.values())
-        if self._restatements is None or self._restatements[0] != pool:
-            self._restatements = pool, restatements(self.snapshot())
-        return self._restatements[1]
-
     @cached_property
     def _base(self) -> Snapshot:
-        if self.vectors is not None:
-            return Preview(self.workspace.ledger.snapshot_folder, list(self.view.stored.values()), self.vectors)
-        assert isinstance(self.view.published, Snapshot)
-        return self.view.published
+        stored = self.view.stored
+        return stored if self.vectors is None else Preview(stored.folder, list(stored.entries()), self.vectors)
+
+    @property
+    def searches_all(self) -> bool:
+        """Whether `likeness` is of all claims, rather than of the changed ones and the restatements known before."""
+        return self.changed is None or len(self.changed) > EXHAUSTIVE_UP_TO
+
+    def likeness(self) -> Likeness:
+        """A claim that goes may have hidden a pair from the search. A large store is still searched only once."""
+        is_small = self.view.stored.live_claims < memo.FEWEST_CLAIMS
+        gone = sum(not entry.is_live for entry in self.view.altered.values()) if is_small else 0
+        if self._likeness is None or self._likeness[0] != gone:
+            self._likeness = gone, likeness(self.snapshot()) if self.searches_all else self._likeness_of_changed()
+        return self._likeness[1]
+
+    def _likeness_of_changed(self) -> Likeness:
+        assert self._memo and self.changed is not None
+        snapshot, stored = self.snapshot(), self.view.stored
+        found = likeness(snapshot, [row for entry in stored.at(self.changed) for row in snapshot.rows_of(entry.id)])
+        keys = {key for one, other, _ in self._memo.restatements for key in (one, other)}
+        ids = {key_of(entry.id): entry.id for entry in stored.at(sorted(rows_with(stored, keys)))}
+        # An id that has changed may now hold other words, and has been searched for again.
+        for entry in stored.at(self.changed):
+            ids.pop(key_of(entry.id), None)
+        known = [
+            (ids[one], ids[other], score) for one, other, score in self._memo.restatements if {one, other} <= ids.keys()
+        ]
+        return Likeness(known + found.restatements, found.related)
+
+    def to_remember(self, left: Snapshot) -> Memo:
+        """For the next pass, given the snapshot of exactly what this one planned."""
+        timed = [entry.id for entry in self.timed() if is_timed(entry)]
+        return Memo(
+            row_marks=marks(left).tobytes(),
+            model_id=left.model_id,
+            tree_key=self._tree_key,
+            timed=_keys(timed),
+            unsettled=_keys(entry.id for entry, judgement in self.unsettled() if is_unsettled(judgement)),
+            restatements=sorted(_keyed(pair) for pair in self.likeness().restatements if self._are_live(pair)),
+        )
+
+    def _are_live(self, pair: Scored) -> bool:
+        return self.view[pair[0]].is_live and self.view[pair[1]].is_live
+
+
+def _keys(ids: Iterable[str]) -> list[int]:
+    return sorted(map(key_of, ids))
+
+
+def _keyed(scored: Scored) -> tuple[int, int, float]:
+    return key_of(scored[0]), key_of(scored[1]), scored[2]
+
+
+def _key(entry: Entry, detail: Detail) -> tuple[str, int, Detail]:
+    return entry.id, len(entry.verifications), detail
 
 
 def _subject(entry: Entry) -> Subject:
+    """By the truth that it was written with, so that demotion hides a stale claim from no other stage."""
     written = entry.as_written
     assert isinstance(written, Claim)
     return Subject.of(written, entry.verifications)

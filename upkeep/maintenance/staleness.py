@@ -35,8 +35,7 @@ def long_stale(run: Run, days: int) -> Iterator[Stale]:
     history, head = run.workspace.repository.history(), run.resolver.tree.commit
     assert history and head
     limit = run.now - days * DAY
-    judged = run.judged([entry for entry in run.view.claims() if entry.verifications])
-    stale = [entry for entry, judgement in judged if is_stale(judgement.verdict)]
+    stale = [entry for entry, judgement in run.unsettled() if is_stale(judgement.verdict)]
     for entry, judgement in run.judged(stale, Detail.EVIDENCE):
         verdict = judgement.verdict
         if not is_stale(verdict) or any(map(_is_doubtful, judgement.sightings)):

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from moorline.base.report import Reporter
-from moorline.graph.model import Entry
 from moorline.retrieval.embedders.embedder import Embedder
 from moorline.retrieval.ranking.rank import rank
 from moorline.retrieval.similar.neighbours import Pool, near_pairs
@@ -44,12 +43,12 @@ class _Stored(Embedder):
 
 def allowed(run: Run, survivors: Mapping[str, str]) -> set[str]:
     """Of the claims that are mapped to a survivor, those for whose text it is in the top ten once its fold is done."""
-    entries = run.view.entries
-    queries = {(survivor, entries[other].claim.text): other for other, survivor in survivors.items()}
-    embedder = _Stored(borrowed(run.snapshot(), (entries[other] for other in survivors))) if run.embedder else None
+    view = run.view
+    queries = {(survivor, view[other].claim.text): other for other, survivor in survivors.items()}
+    embedder = _Stored(borrowed(run.snapshot(), (view[other] for other in survivors))) if run.embedder else None
     arenas = _arenas(run, queries, survivors)
     passed = {query for arena, some in arenas for query in some if _finds(arena, query, embedder, survivors)}
-    return {other for other, survivor in survivors.items() if (survivor, entries[other].claim.text) in passed}
+    return {other for other, survivor in survivors.items() if (survivor, view[other].claim.text) in passed}
 
 
 def _finds(arena: Snapshot, query: _Query, embedder: Embedder | None, survivors: Mapping[str, str]) -> bool:
@@ -61,18 +60,19 @@ def _finds(arena: Snapshot, query: _Query, embedder: Embedder | None, survivors:
 def _arenas(
     run: Run, queries: Mapping[_Query, str], survivors: Mapping[str, str]
 ) -> Iterator[tuple[Snapshot, Sequence[_Query]]]:
-    snapshot, entries, asked = run.snapshot(), run.view.entries, list(queries)
-    staying = sorted(entry.id for entry in run.view.claims() if entry.id not in survivors)
-    if len(asked) <= FEW_QUERIES or len(staying) <= SMALL_GRAPH:
+    snapshot, view, asked = run.snapshot(), run.view, list(queries)
+    if len(asked) <= FEW_QUERIES or snapshot.live_claims - len(survivors) <= SMALL_GRAPH:
         yield snapshot, asked
         return
+    staying = sorted(entry.id for entry in view.entries(view.stored.claim_rows()) if entry.is_live)
+    staying = [claim_id for claim_id in staying if claim_id not in survivors]
     rivals = _rivals(snapshot, staying, list(queries.values()))
     for start in range(0, len(asked), _QUERIES_AT_ONCE):
         some = asked[start : start + _QUERIES_AT_ONCE]
         ids = {each for query in some for each in (query[0], *rivals.get(queries[query], ()))}
         # A claim's score draws on what it is linked to.
-        ids |= {edge.target for each in ids for edge in entries[each].edges}
-        near: list[Entry] = [entries[each] for each in ids if each in entries]
+        ids |= {edge.target for each in ids for edge in view[each].edges}
+        near = list(filter(None, map(view.get, ids)))
         yield Preview(snapshot.folder, near, borrowed(snapshot, near)), some
 
 

@@ -1,17 +1,24 @@
 """The graph as a pass sees it: the store at one revision, with the changes planned so far."""
 
-from collections.abc import Collection
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from moorline.graph.facts import changed_by, now, other_of, subject_of
-from moorline.graph.model import Action, Claim, Entry, Fact, Record
-from moorline.graph.replay import replay
+from moorline.graph.model import Claim, Entry, Fact, Record
+from moorline.graph.replay import continued
 from moorline.store.ledger import Ledger
 from moorline.store.shared.ledger import SharedLedger
+from moorline.store.snapshot.marks import Marks, marks
+from moorline.store.snapshot.preview import Preview
+from moorline.store.snapshot.publish import salvaged
 from moorline.store.snapshot.reader import Snapshot, SnapshotDamaged
+from moorline.upkeep.maintenance.agreement import Records, agreement
+
+_ENTRIES_KEPT = 4096
 
 
 class Change(NamedTuple):
@@ -31,70 +38,79 @@ class Change(NamedTuple):
 
 
 class View:
-    """Comes from the records and not from the snapshot, which may be damaged and which a dry run may not repair."""
+    """Reads the snapshot once the records bear it out. A dry run may not repair one, so it may need its own."""
 
-    def __init__(self, ledger: Ledger | SharedLedger) -> None:
-        self._published: Snapshot | str
-        with ledger.reading("maintain") as stored:
-            stored.verify()
-            self.revision, self.records = stored.revision, stored.positioned()
-            self._revoked = stored.reach(Action.REVOKE)
+    def __init__(self, ledger: Ledger | SharedLedger, known: Marks | None = None) -> None:
+        self._ledger = ledger
+        # What is wrong with the published snapshot.
+        self.fault: str | None = None
+        with ledger.reading("maintain") as records:
+            self.revision = records.revision
             try:
-                self._published = Snapshot.open(ledger.snapshot_folder)
+                self.stored, self.strays = _published(ledger.snapshot_folder, records, known)
             except SnapshotDamaged as error:
-                self._published = str(error)
-        self.stored = {entry.id: entry for entry in replay(self.records, self._revoked)}
-        self.entries = dict(self.stored)
-        self._last_position = max((position for position, _ in self.records), default=0)
+                self.fault = str(error)
+                self.stored = Preview(ledger.snapshot_folder, records.entries(), salvaged(ledger.snapshot_folder))
+                self.strays = agreement(self.stored, records, None).strays
+        self._stored_entry = lru_cache(_ENTRIES_KEPT)(self.stored.get)
+        self.altered: dict[str, Entry] = {}
         # Each with the name of the stage that planned it.
         self.planned: list[tuple[str, Change]] = []
 
-    @cached_property
-    def published(self) -> Snapshot | str:
-        """The snapshot of `stored`, or what is wrong with it."""
-        if isinstance(self._published, str):
-            return self._published
-        try:
-            self._published.verify()
-            agrees = list(self._published.entries()) == list(self.stored.values())
-        except SnapshotDamaged as error:
-            return str(error)
-        return self._published if agrees else "the snapshot does not agree with the store"
+    def again(self) -> "View":
+        """The store as it is now."""
+        return View(self._ledger, None if self.fault or self.strays else marks(self.stored))
 
-    def claims(self) -> list[Entry]:
-        """The live ones, in the order of writing."""
-        return [entry for entry in self.entries.values() if entry.is_live and isinstance(entry.item, Claim)]
+    def get(self, item_id: str) -> Entry | None:
+        return self.altered.get(item_id) or self._stored_entry(item_id)
 
-    def altered(self) -> list[Entry]:
-        return [entry for entry in self.entries.values() if entry is not self.stored[entry.id]]
+    def __getitem__(self, item_id: str) -> Entry:
+        entry = self.get(item_id)
+        if entry is None:
+            raise KeyError(item_id)
+        return entry
+
+    def entries(self, rows: list[int] | None = None) -> Iterator[Entry]:
+        """Those in these rows of `stored`, or all, in no order."""
+        if rows is None:
+            rows = [row for row, flags in enumerate(self.stored.flags) if flags]
+        return (self.altered.get(entry.id, entry) for batch in self.stored.batches(rows) for entry in batch)
+
+    def claims(self, ids: Iterable[str] | None = None) -> list[Entry]:
+        """The live ones among these, or all, in the order of writing."""
+        entries = self.entries() if ids is None else map(self.__getitem__, ids)
+        live = (entry for entry in entries if entry.is_live and isinstance(entry.item, Claim))
+        return sorted(live, key=lambda entry: (entry.position, entry.id))
 
     def any_live(self, ids: Collection[str]) -> bool:
         return any(map(self._is_live, ids))
 
     def _is_live(self, item_id: str) -> bool:
-        return item_id in self.entries and self.entries[item_id].is_live
+        entry = self.get(item_id)
+        return entry is not None and entry.is_live
 
     def is_open(self, entry: Entry) -> bool:
         return bool(entry.is_open(self._is_live))
 
     def plan(self, stage: str, change: Change) -> None:
-        """Drops a change without effect, as when a record from a clock that runs ahead overrides it."""
-        at, position = now(), self._last_position + len(self.planned) + 1
-        added: dict[str, list[tuple[int, Record]]] = {}
+        """Drops a change without effect, and one that a record from a clock that runs ahead might override."""
+        at = now()
+        added: dict[str, list[Record]] = {}
         for fact in change.facts:
             for name in changed_by(fact):
-                added.setdefault(name, []).append((position, Record(fact, at, "planned")))
-        records = {name: [*self._by_item.get(name, ()), *new] for name, new in added.items()}
-        after = [entry for name, own in records.items() for entry in replay(own, self._revoked, {name})]
-        if any(replace(entry, history=()) != replace(self.entries[entry.id], history=()) for entry in after):
-            self._by_item.update(records)
-            self.entries.update((entry.id, entry) for entry in after)
+                added.setdefault(name, []).append(Record(fact, at, "planned"))
+        if any(self[name].history[-1][0] > at for name in added):
+            return
+        after = [continued(self[name], records) for name, records in added.items()]
+        if any(replace(entry, history=()) != replace(self[entry.id], history=()) for entry in after):
+            self.altered.update((entry.id, entry) for entry in after)
             self.planned.append((stage, change))
 
-    @cached_property
-    def _by_item(self) -> dict[str, list[tuple[int, Record]]]:
-        found: dict[str, list[tuple[int, Record]]] = {}
-        for positioned in self.records:
-            for name in changed_by(positioned[1].fact):
-                found.setdefault(name, []).append(positioned)
-        return found
+
+def _published(folder: Path, records: Records, known: Marks | None) -> tuple[Snapshot, list[tuple[str, str]]]:
+    snapshot = Snapshot.open(folder)
+    snapshot.verify()
+    found = agreement(snapshot, records, known)
+    if not found.holds:
+        raise SnapshotDamaged("the snapshot does not agree with the store")
+    return snapshot, found.strays

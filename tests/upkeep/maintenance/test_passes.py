@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -14,7 +15,7 @@ from hypothesis import strategies as st
 from moorline.graph.model import Edge, EdgeKind
 from moorline.memory.workspace import Workspace
 from moorline.memory.write.commit import writing
-from moorline.upkeep.maintenance import STAGES, runner
+from moorline.upkeep.maintenance import STAGES, memo, run, runner
 from tests.repo import Repo, claim
 from tests.upkeep.maintenance.passes import (
     CACHE,
@@ -91,6 +92,44 @@ def test_a_dry_run_foretells_a_pass_and_a_second_changes_nothing(tmp_path_factor
     assert changes(maintain(repo)) == {}
     assert contents(repo) == after
     assert entries(repo).keys() == ids
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_pass_that_remembers_the_last_does_what_a_whole_one_would(repo, monkeypatch, seed):
+    monkeypatch.setattr(memo, "FEWEST_CLAIMS", 0)
+    chance = random.Random(seed)
+    random_corpus(repo, chance)
+    maintain(repo)
+    later = time.time() + 40 * 86400
+    late = [claim("late", "Refunds need a manager.", tags=["Late"]), claim("later", "Refunds need a manager.")]
+    steps = (
+        lambda: repo.apply(*late, claim("brief", "A freeze is on.", expires_at=ago(-1))),
+        lambda: repo.claim("cites", "It adds three.", "m3.py#f3"),
+        lambda: repo.commit({"m3.py": None, "n3.py": repo.read("m3.py")}),
+        lambda: monkeypatch.setattr(time, "time", lambda: later),
+    )
+    for step in steps:
+        assert (repo.store_dir / "maintained").exists()
+        step()
+        remembering = maintain(repo, dry_run=True)
+        with monkeypatch.context() as patch:
+            patch.setattr(memo, "read_memo", lambda folder: None)
+            whole = maintain(repo, dry_run=True)
+        assert [line(remembering, name) for name in runner.PLANNERS] == [line(whole, name) for name in runner.PLANNERS]
+        assert changes(maintain(repo)) == changes(remembering)
+        assert changes(maintain(repo)) == {}
+
+
+def test_a_pass_that_remembers_judges_only_what_was_written_since(repo, monkeypatch):
+    monkeypatch.setattr(memo, "FEWEST_CLAIMS", 0)
+    repo.commit({"a.py": "A = 1\nB = 2\n"})
+    repo.claim("a", "The first is one.", "a.py#A")
+    maintain(repo)
+    repo.claim("b", "Two comes second.", "a.py#B")
+    judged, check = [], run.check
+    monkeypatch.setattr(run, "check", lambda subjects, request: judged.extend(subjects) or check(subjects, request))
+    assert changes(maintain(repo)) == {}
+    assert [subject.key for subject in judged] == ["b"]
 
 
 def test_a_pass_is_one_batch_that_can_be_revoked(cluttered):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from moorline.base import limits
-from moorline.graph.facts import is_about_items, names_in
 from moorline.graph.model import Claim, EdgeKind, Entry, State, Truth, type_of
 from moorline.graph.proposal import ENDS
 from moorline.graph.validation import cycles
@@ -12,15 +11,20 @@ from moorline.upkeep.maintenance.report import Damage, Detail
 from moorline.upkeep.maintenance.run import Run
 from moorline.upkeep.maintenance.view import View
 
+_ACYCLIC = (EdgeKind.CONTAINS, EdgeKind.SUPERSEDES)
+
 
 def tend(run: Run) -> tuple[int, list[Detail]]:
-    if not run.dry_run:
-        run.look_again()
-    view = run.view
-    faults = [*_dangling(view), *_cycles(view, EdgeKind.CONTAINS), *_cycles(view, EdgeKind.SUPERSEDES)]
-    faults += [f'"{entry.id}" {fault}' for entry in view.entries.values() for fault in _faults(view, entry)]
-    if isinstance(view.published, str) and not (run.dry_run and run.snapshot_repaired):
-        faults.append(f"{view.published}. Run `moorline maintain --stage snapshot`.")
+    view = run.view if run.dry_run else run.view.again()
+    faults = [f'a record of {batch} names "{name}", which is not stored.' for batch, name in dict.fromkeys(view.strays)]
+    linked: list[str] = []
+    for entry in view.entries(run.unaudited(view)):
+        faults += [f'"{entry.id}" {fault}' for fault in _faults(view, entry)]
+        if any(edge.kind in _ACYCLIC for edge in entry.edges):
+            linked.append(entry.id)
+    faults += [fault for kind in _ACYCLIC for fault in _cycles(view, linked, kind)]
+    if view.fault and not (run.dry_run and run.snapshot_repaired):
+        faults.append(f"{view.fault}. Run `moorline maintain --stage snapshot`.")
     try:
         run.workspace.journal.verify()
     except JournalDamaged as error:
@@ -30,18 +34,13 @@ def tend(run: Run) -> tuple[int, list[Detail]]:
     return 0, []
 
 
-def _dangling(view: View) -> Iterator[str]:
-    for _, record in view.records:
-        for name in names_in(record.fact) if is_about_items(record.fact) else ():
-            if name not in view.entries:
-                yield f'a record of {record.batch} names "{name}", which is not stored.'
+def _cycles(view: View, starts: list[str], kind: EdgeKind) -> Iterator[str]:
+    def targets(name: str) -> list[str]:
+        entry = view.get(name)
+        # A retired item keeps the edges of a revoked batch, which no longer count.
+        return entry.targets(kind) if entry and entry.state is not State.RETIRED else []
 
-
-def _cycles(view: View, kind: EdgeKind) -> Iterator[str]:
-    # A retired item keeps the edges of a revoked batch, which no longer count.
-    linked = (entry for entry in view.entries.values() if entry.edges and entry.state is not State.RETIRED)
-    targets = {entry.id: entry.targets(kind) for entry in linked}
-    for cycle in cycles(targets, lambda name: targets.get(name, [])):
+    for cycle in cycles(starts, targets):
         yield f'"{kind}" makes a cycle: {" -> ".join(cycle[:12])}.'
 
 
@@ -49,8 +48,8 @@ def _faults(view: View, entry: Entry) -> Iterator[str]:
     if not entry.is_live and not entry.reason:
         yield "was retired without a reason."
     for edge in entry.edges:
-        target = view.entries.get(edge.target)
-        if target and (target is entry or (type_of(entry.item), type_of(target.item)) not in ENDS[edge.kind]):
+        target = view.get(edge.target)
+        if target and (target.id == entry.id or (type_of(entry.item), type_of(target.item)) not in ENDS[edge.kind]):
             yield f'cannot be joined to "{target.id}" by "{edge.kind}".'
     if isinstance(claim := entry.item, Claim):
         anchors = len(claim.code_anchors)

@@ -14,7 +14,7 @@ LEAST_TRUST = 0.1
 def plan(run: Run) -> Iterator[Change]:
     settings = run.settings.maintenance
     days = {Durability.EPISODIC: settings.episodic_decay_days, Durability.VOLATILE: settings.volatile_decay_days}
-    for entry in run.view.claims():
+    for entry in run.timed():
         claim = entry.claim
         if claim.durability is None or claim.durability not in days or claim.code_anchors or entry.approved:
             continue

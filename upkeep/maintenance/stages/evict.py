@@ -14,9 +14,9 @@ _LASTING = {Durability.VOLATILE: 0, Durability.EPISODIC: 1, None: 2, Durability.
 
 def plan(run: Run) -> Iterator[Change]:
     budget = run.unlocked("max_claims")
-    claims = run.view.claims()
-    if len(claims) <= budget:
+    if run.snapshot().live_claims <= budget:
         return
+    claims = run.view.claims()
     cited = Counter(edge.target for entry in claims for edge in entry.edges)
     least_first = sorted(
         (

@@ -9,7 +9,7 @@ from moorline.upkeep.maintenance.view import Change
 
 
 def plan(run: Run) -> Iterator[Change]:
-    for entry in run.view.claims():
+    for entry in run.timed():
         if expiry(entry.claim) <= run.now:
             reason = f"expired at {entry.claim.expires_at}"
             yield Change(entry.id, reason, (Event(Action.RETIRE, entry.id, reason),))

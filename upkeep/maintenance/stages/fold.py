@@ -9,10 +9,11 @@ from moorline.graph.ages import created, expiry
 from moorline.graph.model import Action, Durability, EdgeKind, Entry, Event, Fact, Intent
 from moorline.retrieval.similar.pairs import Relation, are_suspect, similar
 from moorline.store.snapshot.preview import borrowed
+from moorline.store.snapshot.sketch import rows_worded_alike
 from moorline.upkeep.maintenance import veto
+from moorline.upkeep.maintenance.agenda import tidy
 from moorline.upkeep.maintenance.links import Links
 from moorline.upkeep.maintenance.run import Run
-from moorline.upkeep.maintenance.stages.repair import tidy
 from moorline.upkeep.maintenance.view import Change, View
 
 _Neighbours = dict[str, set[str]]
@@ -22,13 +23,15 @@ def plan(run: Run) -> Iterator[Change]:
     view = run.view
     if not (survivors := _survivors(run, _neighbours(run))):
         return
-    allowed, links = veto.allowed(run, survivors), Links(view)
+    if not (allowed := veto.allowed(run, survivors)):
+        return
+    links = Links(view)
     groups: dict[str, list[str]] = {}
     for other in filter(allowed.__contains__, survivors):
         groups.setdefault(survivors[other], []).append(other)
     for survivor_id, group in groups.items():
-        survivor, reason = view.entries[survivor_id], f"folded into {survivor_id}"
-        if others := list(_compatible(view, survivor, [view.entries[each] for each in group])):
+        survivor, reason = view[survivor_id], f"folded into {survivor_id}"
+        if others := list(_compatible(view, survivor, [view[each] for each in group])):
             retirements = (Event(Action.RETIRE, other.id, reason, survivor.id) for other in others)
             facts = (*retirements, *links.hand_over(others, survivor), *_inherited(survivor, others))
             yield Change(others[0].id, reason, facts, also=tuple(other.id for other in others[1:]))
@@ -52,11 +55,9 @@ def _apart_from(entry: Entry) -> tuple[str, ...]:
 def _neighbours(run: Run) -> _Neighbours:
     """For each claim, those that restate it and stand on the same footing."""
     view = run.view
-    claims = view.claims()
-    found = run.restatements() if len(claims) > 1 else []
-    pairs = [(one, other) for one, other, _ in found if are_suspect(view.entries[one], view.entries[other])]
-    pairs += _twins(claims)
-    involved = [view.entries[id] for id in sorted({id for pair in pairs for id in pair})]
+    pairs = [(one, other) for one, other, _ in run.likeness().restatements if are_suspect(view[one], view[other])]
+    pairs += _twins(view.claims(entry.id for entry in view.entries(rows_worded_alike(view.stored))))
+    involved = [view[id] for id in sorted({id for pair in pairs for id in pair})]
     footings = {entry.id: _footing(entry, judgement) for entry, judgement in run.judged(involved)}
     neighbours: _Neighbours = {}
     for one, other in pairs:
@@ -95,16 +96,16 @@ def _footing(entry: Entry, judgement: Judgement) -> Hashable:
 
 def _survivors(run: Run, neighbours: _Neighbours) -> dict[str, str]:
     """Maps a claim to the oldest that it restates itself, so that small differences do not add up along a chain."""
-    entries = run.view.entries
-    oldest_first = sorted(neighbours, key=lambda each: (created(entries[each]), entries[each].position))
+    view = run.view
+    oldest_first = sorted(neighbours, key=lambda each: (created(view[each]), view[each].position))
     age = {each: at for at, each in enumerate(oldest_first)}
     elders = _elders(oldest_first, neighbours)
     survivors: dict[str, str] = {}
     for other in oldest_first:
         candidates = {elders[other], *(survivors.get(each, each) for each in neighbours[other])}
         for each in sorted((each for each in candidates if age[each] < age[other]), key=age.__getitem__):
-            pair = entries[each], entries[other]
-            if _may_absorb(run.view, *pair) and (each in neighbours[other] or _restates(run, *pair)):
+            pair = view[each], view[other]
+            if _may_absorb(view, *pair) and (each in neighbours[other] or _restates(run, *pair)):
                 survivors[other] = each
                 break
     return survivors

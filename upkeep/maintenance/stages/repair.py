@@ -1,6 +1,6 @@
 """Re-points anchors whose code has only moved, and tidies tags."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -9,30 +9,24 @@ from moorline.freshness.check import Judgement
 from moorline.freshness.sighting import Sighting
 from moorline.freshness.verdicts import Status, is_failing
 from moorline.graph.model import Action, Baseline, Event, Occasion, Verification
+from moorline.upkeep.maintenance.agenda import tidy
 from moorline.upkeep.maintenance.run import Run
 from moorline.upkeep.maintenance.view import Change
 
 
 def plan(run: Run) -> Iterator[Change]:
-    for entry in run.view.claims():
+    for entry in run.timed():
         if (tags := tidy(entry.claim.tags)) != entry.claim.tags:
             yield Change(entry.id, f"tags tidied to {', '.join(tags)}", (Event(Action.RETAG, entry.id, tags=tags),))
     yield from _repointed(run)
 
 
-def tidy(tags: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, (" ".join(tag.lower().split()) for tag in tags))))
-
-
 def _repointed(run: Run) -> Iterator[Change]:
-    view = run.view
-    once = [
-        entry for entry in view.claims() if 0 < len(entry.verifications) == len(view.stored[entry.id].verifications)
-    ]
+    done = {fact.claim for _, change in run.view.planned for fact in change.facts if isinstance(fact, Verification)}
     moved = [
         (entry.id, judgement, Wanted.as_judged(entry.claim, judgement))
-        for entry, judgement in run.judged(once)
-        if _has_only_moved(judgement)
+        for entry, judgement in run.unsettled()
+        if entry.id not in done and _has_only_moved(judgement)
     ]
     # The resolver that judged them, so that the new baselines are of the very bytes that were judged.
     captured = capture(run.resolver, (each for _, _, wanted in moved for each in wanted))

@@ -6,14 +6,14 @@ from moorline.upkeep.maintenance.run import Run
 
 
 def tend(run: Run) -> tuple[int, list[Detail]]:
-    ledger, published = run.workspace.ledger, run.view.published
+    ledger, fault = run.workspace.ledger, run.view.fault
     if run.vectors is None:
         return 0, []
     if not run.dry_run:
-        if isinstance(published, str):
+        if fault:
             ledger.rebuild()
         if run.embedder:
             with ledger.writing("maintain") as snapshot:
                 fill_vectors(snapshot.folder, snapshot, run.embedder, vectors=run.vectors)
     run.snapshot_repaired = True
-    return 1, [Detail(None, f"rebuilt, since {published}" if isinstance(published, str) else "added missing vectors")]
+    return 1, [Detail(None, f"rebuilt, since {fault}" if fault else "added missing vectors")]
