@@ -23,6 +23,8 @@ def measure(corpus: Corpus) -> Iterator[Figure]:
     size = corpus.sizes[-1]
     work = f"`graph audit`, {size:,} claims, nothing changed"
     yield _figure(corpus, work, corpus.store(size), corpus.cited(size), None, 0)
+    megabytes = audit(corpus, corpus.store(size)).megabytes
+    yield Figure(f"{work}, peak memory", megabytes, "MB", at_most=300 if size == 100_000 else None)
 
 
 def audit(corpus: Corpus, root: Path) -> Run:

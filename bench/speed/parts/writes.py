@@ -4,14 +4,18 @@ import json
 import shutil
 from collections.abc import Iterator
 from itertools import pairwise
+from pathlib import Path
 from statistics import median
+from typing import Any
 
+import moorline
 from bench.speed import claims
 from bench.speed.corpus import STORE, Corpus
 from bench.speed.figures import Figure, duration, ratio
 from bench.speed.parts.warm import against, run_cases
 from bench.speed.processes import Run
 from bench.speed.progress import BenchError, Skipped, counted
+from bench.speed.symbols import grammars
 
 
 def build(corpus: Corpus) -> Iterator[Figure]:
@@ -41,11 +45,7 @@ def add(corpus: Corpus) -> Iterator[Figure]:
         raise Skipped("it compares two sizes")
     small, large, rounds = corpus.sizes[0], corpus.sizes[-1], corpus.rounds
     roots = {size: corpus.copy_of_store(size) for size in (small, large)}
-    # Without links, so that both stores can take the same claims.
-    extra = [
-        {"creates": {"claims": [{key: claim[key] for key in ("id", "kind", "text", "truth", "code_anchors")}]}}
-        for claim in corpus.claims(large + 3 * (rounds + 1))[large:]
-    ]
+    extra = _unlinked(corpus.claims(large + 3 * (rounds + 1))[large:])
     runs: dict[int, list[Run]] = {small: [], large: []}
     work, file = f"Apply one claim to {large:,}", corpus.scratch / "one.json"
     for proposal in counted(work, extra[: rounds + 1]):
@@ -73,3 +73,26 @@ def maintain(corpus: Corpus) -> Iterator[Figure]:
             raise BenchError(f"the stage {failed[0]['name']} failed: {failed[0]['error']}")
         work, note = f"`maintain`, {large:,} claims", f"{sum(stage['changed'] for stage in stages):,} changes"
         yield ratio(work, [runs[large]], [runs[small]], f"times that of {small:,}", 1.5 * large / small, note)
+    size = corpus.sizes[-1]
+    work, is_targeted = f"`maintain`, {size:,} claims", size == 100_000
+    floor = corpus.install.parse(roots[size], grammars(corpus.cited(size)))
+    yield ratio(work, [runs[size]], [floor], "P")
+    yield Figure(f"{work}, peak memory", runs[size].megabytes, "MB", at_most=700 if is_targeted else None)
+    later = _passes_after_writes(corpus, roots[size], size)
+    yield ratio(f"{work}, after ten writes", later, [runs[size]], "times the first", 0.1 if is_targeted else None)
+
+
+def _passes_after_writes(corpus: Corpus, root: Path, size: int) -> list[Run]:
+    new, passes = _unlinked(corpus.claims(size + 10 * corpus.few_rounds)[size:]), []
+    with moorline.open(root) as memory:
+        for number, proposal in enumerate(new, 1):
+            memory.apply(proposal)
+            if number % 10 == 0:
+                passes.append(corpus.install.moorline(root, "maintain", "--json"))
+    return passes
+
+
+def _unlinked(new: list[claims.Claim]) -> list[dict[str, Any]]:
+    """A proposal for each, without its links, so that any store can take it."""
+    kept = ("id", "kind", "text", "truth", "code_anchors")
+    return [{"creates": {"claims": [{key: claim[key] for key in kept}]}} for claim in new]
