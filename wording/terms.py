@@ -19,7 +19,7 @@ _ACCENTS = "[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\ufe00-\ufe0f]"
 # Indic vowel signs are not `\w`.
 _LETTER = "[\\w\u0900-\u0963\u0966-\u0dff]"
 _ASCII_WORD = re.compile(r"\w+(?:(?:[-./#']|::)\w+)*", re.ASCII)
-_NAME = re.compile(r"\w+", re.ASCII)
+_ONLY_NAMES = {code: " " for code in range(128) if not re.match(r"\w", chr(code))}
 _CASE_CHANGE = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _JOINT = re.compile(r"[-./#:]+")
 
@@ -54,12 +54,12 @@ def terms(text: str) -> list[str]:
 
 def identifiers(text: str) -> set[str]:
     """The names of several words, in snake or camel case. One word alone may be a keyword or prose."""
-    return set(filter(_is_identifier, set(_NAME.findall(text))))
+    return set(filter(_is_identifier, set(text.translate(_ONLY_NAMES).split())))
 
 
 @lru_cache(maxsize=1 << 16)
 def _is_identifier(name: str) -> bool:
-    return not name[0].isdigit() and len(parts_of(name)) > 1
+    return name.isascii() and not name[0].isdigit() and len(parts_of(name)) > 1
 
 
 def term_keys(text: str) -> Iterator[int]:
@@ -101,6 +101,7 @@ def is_unspaced(word: str) -> bool:
     return not word.isascii() and re.match(f"[{_UNSPACED}]", word) is not None
 
 
+@lru_cache(maxsize=1 << 15)
 def stem(word: str) -> str:
     with _stemming:
         return str(_stemmer.stemWord(word))

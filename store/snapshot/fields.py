@@ -30,7 +30,7 @@ def _code_terms(entry: Entry) -> tuple[int, ...]:
 
 @lru_cache(maxsize=1 << 12)
 def _terms_of_names(code: str) -> tuple[int, ...]:
-    return tuple(term_keys(" ".join(sorted(identifiers(code)))))
+    return tuple(set(term_keys(" ".join(identifiers(code)))))
 
 
 def _fields(item: Item) -> Iterator[str]:
