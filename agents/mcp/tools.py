@@ -9,6 +9,7 @@ from moorline.base.text import one_line
 from moorline.graph.citations import split_anchor
 from moorline.graph.model import Kind
 from moorline.memory.digest.scan import scan
+from moorline.memory.docs.check import check_docs
 from moorline.memory.read.context import context
 from moorline.memory.read.show import show
 from moorline.memory.read.triage import triage
@@ -17,6 +18,7 @@ from moorline.memory.write.apply import Options, apply
 from moorline.memory.write.decisions import settle
 from moorline.memory.write.revise import add, revise
 from moorline.memory.write.settle import confirm, retire
+from moorline.results.render import docs
 from moorline.results.render.json import to_json
 from moorline.results.render.text import applied, changed, settled, shown
 from moorline.results.render.worklist import render
@@ -25,6 +27,7 @@ from moorline.results.writes import Changed
 # Clients cut off long answers.
 _TRIAGE_ITEMS = 20
 _SCAN_PAGE = 100
+_DOCS_FINDINGS = 50
 
 
 class Tool(NamedTuple):
@@ -97,6 +100,11 @@ def _triage(workspace: Workspace, limit: int = _TRIAGE_ITEMS) -> str:
 
 def _digest_scan(workspace: Workspace, cursor: str = "") -> str:
     return to_json(scan(workspace, cursor or None, _SCAN_PAGE))
+
+
+def _check_docs(workspace: Workspace, paths: Sequence[str] = (), base: str = "", limit: int = _DOCS_FINDINGS) -> str:
+    result = check_docs(workspace.repository, paths, base=base or None)
+    return signed(workspace, docs.lines(result, limit), result.warnings)
 
 
 def _changed(workspace: Workspace, result: Changed, state: str) -> str:
@@ -198,6 +206,16 @@ TOOLS = {
         "List the claims that need a judgement: those whose code changed or is gone, and suspected duplicates. "
         "Call it after changing code, and give your decisions to `settle`.",
         {"limit": Argument(COUNT, f"The most items in each section. The default is {_TRIAGE_ITEMS}.")},
+    ),
+    "check_docs": Tool(
+        _check_docs,
+        "List the lines of CLAUDE.md, AGENTS.md, READMEs and docs/ that name code which is gone, or that its changes "
+        "contradict. Call it after renaming or removing code, and mend those lines. Writes nothing.",
+        {
+            "paths": Argument(PATHS, "Only these Markdown files or folders. Paths are from the root."),
+            "base": Argument(TEXT, "Only what has broken since this revision. HEAD means your uncommitted changes."),
+            "limit": Argument(COUNT, f"The most findings to list. The default is {_DOCS_FINDINGS}."),
+        },
     ),
     "digest_scan": Tool(
         _digest_scan,

@@ -87,9 +87,10 @@ def test_the_tools_and_prompt_on_offer(repo, no_model):
             "confirm": ["id", "seen", "root"],
             "revise": ["id", "text", "anchors", "seen", "root"],
             "retire": ["id", "reason", "root"],
-            "show": ["id", "root"],
+            "show": ["id", "full", "root"],
             "settle": ["decisions", "root"],
             "triage": ["limit", "root"],
+            "check_docs": ["paths", "base", "limit", "root"],
             "digest_scan": ["cursor", "root"],
         }
         jsonschema.validate(CLAIM, tools["remember"].input_schema)
@@ -136,6 +137,8 @@ def test_digesting_needs_no_shell(repo, no_model):
     repo.edit("net.py", "back off", "back \x7f off")
 
     async def story(client, call):
+        repo.write({"CLAUDE.md": "See [one](gone.md) and [two](lost.md).\n"})
+        assert "CLAUDE.md:1: dead link `gone.md`\n1 more" in await call("check_docs", limit=1)
         found = json.loads(await call("digest_scan"))
         assert (found["root"], repo.store_dir.exists()) == (str(repo.root), False)
         claim = {"id": "claim.wait", "text": "retries should wait.", "code_anchors": found["candidates"][0]["anchor"]}
