@@ -25,6 +25,8 @@ class Subject(NamedTuple):
     code_verified: bool = True
     # It is kept once for all branches, so its code may be on another.
     spans_branches: bool = False
+    # Its text is a sentence of a manual, which was not written to be checked.
+    is_loose: bool = False
 
     @classmethod
     def of(cls, claim: Claim, verifications: Sequence[Verification]) -> "Subject":

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from moorline.freshness.verdicts import AnchorResult
+from moorline.freshness.verdicts import AnchorResult, Dependency, Impact
 from moorline.results.document import Document
 
 
@@ -36,7 +36,9 @@ class Review(Struct, frozen=True):
     references: tuple[str, ...]
     # The commit that wrote the statement, which is its baseline.
     written_in: str
+    impact: Impact
     anchors: tuple[AnchorResult, ...]
+    dependencies: tuple[Dependency, ...]
 
 
 class DocsCheck(Document, frozen=True):

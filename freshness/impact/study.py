@@ -10,6 +10,7 @@ from moorline.base.text import decode
 from moorline.freshness.impact.assess import assess
 from moorline.freshness.impact.changes import anchor_changes, dependency_changes
 from moorline.freshness.impact.exhibits import Exhibit, FileText
+from moorline.freshness.impact.loose import for_loose_words
 from moorline.freshness.impact.reading import read
 from moorline.freshness.impact.statement import Statement
 from moorline.freshness.request import Request
@@ -41,6 +42,8 @@ class _Gatherer:
         readings = read(statement, [*cited, *self._dependencies(case)])
         is_known = all(sighting.dependencies_known for sighting in case.sightings)
         assessment = assess(statement, readings, dependencies_known=is_known) if case.subject.text.strip() else None
+        if assessment and case.subject.is_loose:
+            assessment = for_loose_words(assessment, case.subject.text)
         explained = {
             cited: sighting._replace(why=why)
             for cited, sighting in case.cited()

@@ -20,6 +20,7 @@ _NOT_CODE = re.compile(
     r"|(?:^|/)(?:llms[\w-]*\.txt|change(?:log|s)[^/]*|claims\.jsonl|\.moorline\.toml|\.cursorrules)$|^\.moorline/",
     re.IGNORECASE,
 )
+_ASIDE = re.compile(r"(?:^|[/_.-])(?:tests?|specs?|e2e|examples?|samples?|fixtures?|mocks?)[/_.-]", re.IGNORECASE)
 _WORDS_ONLY = bytes(byte if re.match(rb"\w", bytes([byte])) else ord(" ") for byte in range(256))
 _LINE_COMMENT = re.compile(rb"//|#|--\s|^\s*[;%*]")
 # What may open and close a comment or a docstring, in any language.
@@ -38,6 +39,11 @@ _MOST_BYTES = 4 * limits.MB
 
 def is_code(file: str) -> bool:
     return not _NOT_CODE.search(file)
+
+
+def is_aside(file: str) -> bool:
+    """Whether it is a test or an example."""
+    return bool(_ASIDE.search(file))
 
 
 def words_of(name: str) -> list[str]:
@@ -61,7 +67,9 @@ def places(data: bytes, name: str) -> Iterator[int]:
     at = data.find(wanted)
     while at >= 0:
         end = at + len(wanted)
-        if not re.search(joins, data[max(at - 1, 0) : at] + data[end : end + 1]):
+        # A flag's dashes join it to nothing.
+        before = b"" if data.endswith(b"--", 0, at) else data[max(at - 1, 0) : at]
+        if not re.search(joins, before + data[end : end + 1]):
             yield at
         at = data.find(wanted, end)
 

@@ -14,7 +14,7 @@ from moorline.memory.docs.documents import Page
 from moorline.memory.docs.homes import Home, homes_when_written
 from moorline.memory.docs.links import missing_link
 from moorline.memory.docs.listing import extension
-from moorline.memory.docs.missing import Missing, MissingFile
+from moorline.memory.docs.missing import Aim, Missing, MissingFile
 from moorline.memory.docs.past import Past
 from moorline.memory.docs.paths import PathFinder
 from moorline.memory.docs.present import Present
@@ -60,19 +60,21 @@ def dead_references(
 
 def _is_excused(suspect: Suspect) -> bool:
     reference = suspect.missing.reference
+    if suspect.missing.aim is Aim.FAINT and not (suspect.is_inward and stance.is_asserted(reference)):
+        return True
     # Whatever the sentence says, a reader will follow a link.
     return reference.kind is not ReferenceKind.LINK and stance.is_disowned(reference)
 
 
 def _is_dead(suspect: Suspect) -> bool:
+    reference, aim = suspect.missing.reference, suspect.missing.aim
     if suspect.was_there:
         return True
-    reference = suspect.missing.reference
-    if not (suspect.missing.expected or (suspect.home and suspect.is_inward)):
+    if aim is not Aim.PLAIN and not (suspect.home and suspect.is_inward):
         return False
     if reference.kind is ReferenceKind.LINK:
         return not stance.is_example(reference)
-    return stance.is_asserted(reference, is_file=reference.kind is ReferenceKind.PATH)
+    return stance.is_asserted(reference)
 
 
 def _with_homes(suspects: list[Suspect], present: Present, past: Past) -> list[Suspect]:
@@ -85,7 +87,7 @@ def _with_homes(suspects: list[Suspect], present: Present, past: Past) -> list[S
         (each.missing, lives[each.page.file] if isinstance(each.missing, MissingFile) else age)
         for each, age in zip(suspects, ages, strict=True)
     ]
-    homes = homes_when_written(past, present.listing, asked)
+    homes = homes_when_written(past, present, asked)
     return [
         suspect._replace(home=home, was_there=home.age < age) if home else suspect
         for suspect, home, age in zip(suspects, homes, ages, strict=True)
@@ -100,8 +102,8 @@ def _block(suspect: Suspect) -> tuple[str, int, ReferenceKind]:
 def _suspects(page: Page, references: list[Reference], concerns: Concerns, present: Present) -> Iterator[Suspect]:
     paths = [reference for reference in references if reference.kind is ReferenceKind.PATH]
     is_inward = _is_inward(page, paths, present)
-    path_finder = PathFinder(present, page.folder, paths, is_inward)
-    symbol_finder = SymbolFinder(present, page, path_finder.find, is_inward)
+    path_finder = PathFinder(present, page, paths, is_inward)
+    symbol_finder = SymbolFinder(present, page, references, path_finder.find, is_inward)
     yield from (Suspect(page, each, is_inward) for each in path_finder.missing() if concerns(each.reference))
     for reference in filter(concerns, references):
         missing: Missing | None = None

@@ -22,7 +22,8 @@ _USUAL = re.compile(r"(?:^|/)readme[^/]*$|^docs?/", re.IGNORECASE)
 _RECORD = re.compile(
     r"(?:^|[/_.-])(?:change-?logs?|changes|history|news|releases?|release[-_]?notes|whats-?new|upgrad(?:e|ing)"
     r"|migrat(?:ion|ing)s?|adrs?|decisions?|rfcs?|proposals?|plans?|roadmap|post-?mortems?|blog|_?posts|archived?"
-    r"|updates|investigations?|reports?|retro(?:spective)?s?|(?:issue|pr)-?\d+|v\d+-notes|spec(?=\.)"
+    r"|updates|research|strategy|drafts?|experiment(?:al|s)"
+    r"|investigations?|reports?|retro(?:spective)?s?|(?:issue|pr)-?\d+|v\d+-notes|spec(?=\.)"
     r"|(?:19|20)\d\d-?[01]\d(?:-?[0-3]\d)?)(?=[/_.-])|(?:^|/)(?:v?\d+(?:\.[\dx]+)+|v\d+|version-[^/]+)/",
     re.IGNORECASE,
 )
@@ -31,6 +32,7 @@ _DATED = re.compile(
     r"(?:draft|propos|plan|supersed|archiv|histor|implemented|complete|done|accepted|approved|rejected|resolved))",
     re.IGNORECASE | re.MULTILINE,
 )
+_CODE_SAMPLE = re.compile(r"```(?!(?:ba|z)?sh|shell|console|text)\w[^`]*")
 _HEADER_CHARS = 1000
 _SAMPLE = re.compile(r"(?:^|/)(?:(?:__)?fixtures?(?:__)?|testdata|__snapshots__|templates?)/", re.IGNORECASE)
 _SITE = re.compile(r"(?:^|/)(?:docs?|website|site|content|pages)/|\.mdx$")
@@ -66,6 +68,10 @@ class Page(NamedTuple):
     def is_dated(self) -> bool:
         """Whether its first lines make it the record of a day or of a decision."""
         return not self.instructs and not self.is_readme and bool(_DATED.search(self.text, 0, _HEADER_CHARS))
+
+    def shows(self, name: str) -> bool:
+        """Whether one of its own samples of code has the name."""
+        return any(name in sample for sample in _CODE_SAMPLE.findall(self.text))
 
     def has_beside(self, path: str) -> bool:
         """For a document outside the repository, whose links may be to its own neighbours."""

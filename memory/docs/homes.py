@@ -11,6 +11,7 @@ from moorline.memory.docs.code import is_code, words_among
 from moorline.memory.docs.listing import Listing
 from moorline.memory.docs.missing import Missing, MissingFile, MissingText
 from moorline.memory.docs.past import Past, Version
+from moorline.memory.docs.present import Present
 
 # These are large, change often, and define no name.
 _BULK = re.compile(r"(?:^|/)(?:i18n|l10n|_?locales?|translations)/|[.-]lock(?:\.\w+)?$|\.(?:sum|snap|min\.\w+)$")
@@ -26,7 +27,7 @@ class Home(NamedTuple):
 class Deletions:
     """The files and folders that are gone, each with the age of its last deletion."""
 
-    def __init__(self, past: Past, present: Listing, oldest: int) -> None:
+    def __init__(self, past: Past, present: Present, oldest: int) -> None:
         past.reach(oldest)
         self.ages: dict[str, int] = {}
         deleted = [
@@ -34,14 +35,16 @@ class Deletions:
         ]
         for age, file in reversed(deleted):
             self.ages |= dict.fromkeys([file, *folders_above(file)], age)
-        self._gone = Listing(file for _, file in deleted).without(present)
+        self._gone = Listing(file for _, file in deleted).without(present.listing)
+        self._is_ignored = present.is_ignored
 
     def home(self, missing: MissingFile) -> Home | None:
-        """The last to go of those that it may mean."""
-        return min((Home(path, self.ages[path]) for path in missing.find(self._gone)), key=_age, default=None)
+        """The last to go of those that it may mean. One that git now ignores is made by a build."""
+        paths = (path for path in missing.find(self._gone) if not self._is_ignored(path))
+        return min((Home(path, self.ages[path]) for path in paths), key=_age, default=None)
 
 
-def homes_when_written(past: Past, present: Listing, asked: Sequence[tuple[Missing, int]]) -> list[Home | None]:
+def homes_when_written(past: Past, present: Present, asked: Sequence[tuple[Missing, int]]) -> list[Home | None]:
     """For each reference and the age of its line, its home at that time. A file's may be older."""
     deletions = Deletions(past, present, max((age for _, age in asked), default=0))
     texts = {at: (missing, age) for at, (missing, age) in enumerate(asked) if isinstance(missing, MissingText)}

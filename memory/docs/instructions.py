@@ -38,7 +38,7 @@ def check_instructions(repository: Repository, files: Collection[str]) -> Checke
 
 
 def broken_by_edits(repository: Repository, files: Collection[str]) -> Broken:
-    """The lines of any instruction file that the uncommitted changes to these files broke."""
+    """The lines of instruction files that name something in these files, and that their uncommitted changes broke."""
     settings, tree = load_settings(repository.root), repository.working_tree()
     words = {word for file in files for word in _words_at_head(repository, tree, file)}
     pages = Shelf(repository.root, tree, []).instructions() if words else []

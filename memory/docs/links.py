@@ -7,7 +7,7 @@ from moorline.git.tree import NoFile
 from moorline.memory.docs.documents import Page, is_markdown
 from moorline.memory.docs.listing import Listing, extension, joined, stem, tail_of
 from moorline.memory.docs.mention import Origin, without_lines
-from moorline.memory.docs.missing import Missing, MissingFile, MissingText
+from moorline.memory.docs.missing import Aim, Missing, MissingFile, MissingText
 from moorline.memory.docs.present import Present
 from moorline.memory.docs.references import Reference
 
@@ -21,6 +21,7 @@ _ASSEMBLED = re.compile(
     r"^\s*(?::::+ ?\w+\.|\{[%!{]|--8<--|import .* from |```\{|<!--\s*@include|<[A-Z])", re.MULTILINE
 )
 _FORGES_OWN = re.compile(r"L\d.*|top|readme|readme-ov-file|gh-\w+-mode-only|/.*|", re.IGNORECASE)
+_TRANSLATION = re.compile(r"(.*docs?)/[a-z]{2}(?:[-_][A-Za-z]{2,4})?(/.*|)")
 _PAGES = (".md", ".mdx", "/index.md", "/index.mdx", "/README.md")
 
 
@@ -32,7 +33,7 @@ def missing_link(reference: Reference, page: Page, present: Present) -> Missing 
     if page.is_outside and page.has_beside(path):
         return None
     if page.is_outside and is_markdown(path) and "/" not in path:
-        return MissingFile(reference, True, lambda _: [])
+        return MissingFile(reference, Aim.PLAIN, lambda _: [])
     return _missing_in_tree(reference, path, fragment, page, present)
 
 
@@ -57,13 +58,16 @@ def _missing_file(reference: Reference, path: str, places: list[str], page: Page
     if is_address and _is_served(path, present):
         return None
     expected = not is_address and (reference.mention.origin is Origin.LINK or is_markdown(path) or "/" in path)
-    return MissingFile(reference, expected, partial(_find, places), present.listing.likeliest(places[0]))
+    return MissingFile(reference, Aim.plain_if(expected), partial(_find, places), present.listing.likeliest(places[0]))
 
 
 def _places(path: str, page: Page, origin: Origin) -> list[str]:
     if path.startswith("/"):
         return [joined("", path.lstrip("/"))]
     beside = joined(page.folder, path)
+    if untranslated := _TRANSLATION.fullmatch(page.folder):
+        # A site shows the original of a page that has no translation.
+        return [beside, joined("".join(untranslated.groups()), path)]
     # An agent reads a link from where it stands, which is the root.
     from_root = origin is Origin.IMPORT or page.instructs
     return [beside, joined("", path)] if from_root and not path.startswith("..") else [beside]
@@ -100,7 +104,7 @@ def _missing_heading(reference: Reference, file: str, text: str, fragment: str) 
     near = get_close_matches(fragment, slugs, n=1, cutoff=0.7)
     return MissingText(
         reference,
-        expected=True,
+        Aim.PLAIN,
         is_in=lambda _, data: _has_anchor(data.decode(errors="replace"), fragment),
         files=[file],
         guess=f"{reference.written.partition('#')[0]}#{near[0]}" if near else None,

@@ -13,6 +13,7 @@ from moorline.git.repository import Repository
 from moorline.git.tree import Tree
 from moorline.memory.docs.code import as_text
 from moorline.memory.docs.documents import Page
+from moorline.memory.docs.statements import Statement
 
 _BLAMES_AT_ONCE = 4
 
@@ -53,6 +54,25 @@ class Past:
         if page.is_outside:
             return self._commit_at(os.path.getmtime(page.file))
         return self._blame(page).get(line, self._tip)
+
+    def is_committed(self, page: Page, statement: Statement) -> bool:
+        lines = range(statement.line, statement.last_line + 1)
+        return page.is_outside or all(line in self._blame(page) for line in lines)
+
+    def file_at(self, file: str, age: int) -> tuple[str, str] | None:
+        """The path that a file had at an earlier step, and its blob if it has changed since. None if it is newer."""
+        newest = 0
+        while since := [version for version in self.versions.get(file, ()) if newest <= version.age < age]:
+            first = since[-1]
+            if first.edit.old:
+                return file, first.edit.old
+            step = self.steps[first.age]
+            is_move = not all(edit.new for edit in step.edits)
+            sources = [old for old, new in self.renames(step.commit).items() if new == file] if is_move else []
+            if not sources:
+                return None
+            file, newest = sources[0], first.age
+        return file, ""
 
     def age_of(self, commit: str) -> int:
         while commit not in self._ages and self.reach(len(self.steps)):

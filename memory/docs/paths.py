@@ -8,9 +8,10 @@ from functools import partial
 from moorline.base.paths import folders_above
 from moorline.git.tree import NoFile
 from moorline.grammars.detect import detect
+from moorline.memory.docs.documents import Page
 from moorline.memory.docs.listing import Listing, extension, joined, tail_of
 from moorline.memory.docs.mention import Origin
-from moorline.memory.docs.missing import MissingFile
+from moorline.memory.docs.missing import Aim, MissingFile
 from moorline.memory.docs.present import Present
 from moorline.memory.docs.references import Reference
 from moorline.memory.docs.statements import Form
@@ -28,11 +29,13 @@ _SEVERAL_WORDS = re.compile(r"[a-z\d][A-Z]|\w[-_.]\w.*\.")
 class PathFinder:
     """For one document."""
 
-    def __init__(self, present: Present, folder: str, references: list[Reference], is_inward: bool) -> None:
+    def __init__(self, present: Present, page: Page, references: list[Reference], is_inward: bool) -> None:
         self._present = present
         self._listing = present.listing
         self._references = references
         self._is_inward = is_inward
+        self._is_readme = page.is_readme
+        folder = page.folder
         self._bases = [folder, *reversed(list(folders_above(folder))), ""] if folder else [""]
 
     def missing(self) -> Iterator[MissingFile]:
@@ -56,11 +59,17 @@ class PathFinder:
         tail = tail_of(path)
         if self._listing.ending_in(tail) or self._listing.modules(tail):
             # It may be short for a longer path. It is wrong if it was the whole path when it was written.
-            return MissingFile(reference, False, partial(self._wholly, path)) if "/" in tail else None
+            return MissingFile(reference, Aim.POSSIBLE, partial(self._wholly, path)) if "/" in tail else None
         if self._is_the_readers(reference) or self._is_unlisted(path):
             return None
-        expected = self._is_expected(reference) and not self._is_made(tail)
-        return MissingFile(reference, expected, partial(self._loosely, path), self._guess(tail))
+        if "/" not in tail and (self._is_made(tail) if "." in tail else _MADE.search(tail)):
+            # A build or the product makes one of that name.
+            return None
+        # Every project has a `src/main.ts`, and a guide for users means the reader's.
+        is_common = not _is_distinctive(tail.rpartition("/")[2])
+        find = self._wholly if is_common and not self._is_inward else self._loosely
+        aim = Aim.plain_if(self._is_expected(reference) and not self._is_made(tail))
+        return MissingFile(reference, aim, partial(find, path), self._guess(tail))
 
     def _drawn(self, entries: list[Reference]) -> Iterator[MissingFile]:
         paths = self._drawn_paths(entries)
@@ -72,11 +81,11 @@ class PathFinder:
                 continue
             absent.append(path)
             if self._is_deeper(path):
-                yield MissingFile(reference, False, partial(self._loosely, path))
+                yield MissingFile(reference, Aim.POSSIBLE, partial(self._loosely, path))
                 continue
-            is_placed = shows_this_tree or (self._is_inward and self._starts_here(path) and path.count("/") > 1)
-            expected = is_placed and not self._is_made(reference.name)
-            yield MissingFile(reference, expected, partial(self._loosely, path), self._guess(path))
+            is_placed = shows_this_tree or (self._starts_here(path) and path.count("/") > 1)
+            expected = is_placed and (self._is_inward or self._is_readme) and not self._is_made(reference.name)
+            yield MissingFile(reference, Aim.plain_if(expected), partial(self._loosely, path), self._guess(path))
 
     def _drawn_paths(self, entries: list[Reference]) -> list[str]:
         """A drawing's top folder may be the name of the checkout, which no path in it has."""

@@ -16,6 +16,7 @@ _LINK = re.compile(
     re.MULTILINE,
 )
 _LINK_TEXT = re.compile(r"\[[^\[\]]*\](?=[(\[])")
+_WHOLE_LINK = re.compile(rf"\[[^\[\]]*(?=\][(\[])|{_LINK.pattern}", re.MULTILINE)
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:(?!\d)|//|www\.|.*[{}<>$*|`]")
 _BARE_PATH = re.compile(r"(?<![^\s(*|│\"'])(?:\./)?\.?[\w-]+/[\w./-]*[\w/](?![^\s)*|│,:;.\"'])(?!\.\S)")
 _NAME = r"[A-Za-z_]\w*"
@@ -92,7 +93,7 @@ def _in_prose(statement: Statement, rows: drawings.Drawing) -> Iterator[Mention]
         if not any(start < span.start() < end for start, end in labels):
             yield from _in_span(span, statement, rows)
     if "/" in prose:
-        yield from _bare_paths(_LINK.sub(_blanked, _LINK_TEXT.sub(_blanked, prose)))
+        yield from _bare_paths(_WHOLE_LINK.sub(_blanked, prose))
 
 
 def _in_span(span: re.Match[str], statement: Statement, rows: drawings.Drawing) -> Iterator[Mention]:

@@ -27,6 +27,8 @@ class Removal(NamedTuple):
     home: str | None = None
     # What took its place: a path that git saw it renamed to, or a name.
     successor: str | None = None
+    # Failing that, what it may have become.
+    guess: str | None = None
 
 
 class Removals:
@@ -42,14 +44,19 @@ class Removals:
         home = home or self._deletions.home(missing)
         if home is None:
             self.is_cut_short |= self._past.reach(_MOST_COMMITS)
-            return Removal()
-        return Removal(self._past.steps[home.age].commit, home.path, self._followed(home))
+            return Removal(guess=missing.guess)
+        # A namesake that stood beside it is not where it went.
+        is_newer = any(
+            not edit.old and age <= home.age for age, edit in self._past.versions.get(missing.guess or "", ())
+        )
+        guess = missing.guess if is_newer or missing.guess in self._present.listing.folders else None
+        return Removal(self._past.steps[home.age].commit, home.path, self._followed(home), guess)
 
     def _of_text(self, missing: MissingText, home: Home | None) -> Removal:
         for age, edit in self._versions_since(home) if home else self._recent_versions(missing):
             if edit.old and missing.was_in(edit.path, self._past.blob(edit.old)):
-                return Removal(self._past.steps[age].commit, edit.path, self._new_name(missing, edit))
-        return Removal()
+                return Removal(self._past.steps[age].commit, edit.path, self._new_name(missing, edit), missing.guess)
+        return Removal(guess=missing.guess)
 
     def _versions_since(self, home: Home) -> list[Version]:
         """Newest first, under each name that the file has had since."""
@@ -117,7 +124,7 @@ class Removals:
 
     @cached_property
     def _deletions(self) -> Deletions:
-        return Deletions(self._past, self._present.listing, _MOST_COMMITS)
+        return Deletions(self._past, self._present, _MOST_COMMITS)
 
     @cached_property
     def _recent_by_word(self) -> dict[bytes, list[Version]]:

@@ -22,9 +22,11 @@ def respellings(name: str) -> set[str]:
 def stems(name: str) -> set[str]:
     """With a prefix or a suffix taken off, as `APP_LOG_LEVEL` is made from `log_level`."""
     parts = words(name)
-    if len(parts) < 3:
-        return set()
-    return _spellings(parts[1:]) | _spellings(parts[:-1])
+    found = _spellings(parts[1:]) | _spellings(parts[:-1])
+    if name.isupper():
+        # A variable's prefix may be several words, and the code may hold only that.
+        found |= _spellings(parts[2:]) | {"_".join(parts[:count]).upper() + "_" for count in (1, 2)}
+    return found
 
 
 def _spellings(parts: list[str]) -> set[str]:

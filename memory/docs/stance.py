@@ -4,6 +4,7 @@ import re
 
 from moorline.memory.docs.references import Reference
 from moorline.memory.docs.statements import Form, without_code
+from moorline.results.docs import ReferenceKind
 
 
 def _words(pattern: str) -> re.Pattern[str]:
@@ -15,7 +16,8 @@ _LISTED = r"(?:`[, /]*(?:or |and )?)*"
 _TAKEN_AWAY = r"(?:removed|deleted|dropped|renamed|moved|replaced|retired|superseded|deprecated|obsolete|gone)"
 _DISOWNED_BEFORE = _words(
     r"(?:(?:not|never|\w+n['’]t|longer) (?:use|call|import|add|reference|re-?introduce)s?|avoid|instead of|rather than"
-    r"|, not|replaces|creates?|old|older|legacy|former(?:ly)?|previously|deprecated|obsolete|removed|deleted|retired)"
+    r"|, not|replaces|creates?|old|older|legacy|former(?:ly)?|previously|deprecated|obsolete"
+    r"|the (?:removed|deleted|retired))"
     rf"\W*(?:\w+ ){{0,2}}\W*{_LISTED}$"
 )
 _DISOWNED_AFTER = re.compile(
@@ -48,18 +50,22 @@ _UNREAL_BEFORE = _words(
     rf"{_EXAMPLE}|not|no|never|\w+n['’]t|avoid|without|unlike|vs|nor|new|if|❌|generated"
     r"|(?:add|create|define|implement|name[ds]?|called|an?|over|\w+['’]s)(?= `?$)"
 )
-_ANOTHER_PROGRAMS = re.compile(r"`\W*(?:mcp )?(?:tool|crate|package|library|gem|header)s?\b", re.IGNORECASE)
+_ANOTHER_PROGRAMS = re.compile(
+    r"`\W*(?:mcp )?(?:tool|crate|package|library|gem|header|event|callback)s?\b", re.IGNORECASE
+)
 _UNREAL_SECTION = _words(
     r"examples?|future|planned|roadmap|todo|proposed|proposal|ideas|next steps|naming|conventions?|style|tutorial"
     r"|adding|creating|add|create|new|avoid|don['’]t|never|not|bad|wrong|anti-?patterns?|your"
 )
 _PLACEHOLDER = re.compile(
-    r"(?<![a-z])(?:foo|bar|baz|qux|my|your|some|xxx?|xyz|yyy|abc|example|sample|specific|path/to|new)(?![a-z])"
+    r"(?<![a-z])(?:foo|bar|baz|qux|my|your|some|xxx?|xyz|yyy|abc|acme|example|sample|specific|path/to|new)(?![a-z])"
     r"|(?:Foo|Bar|Baz|My|Your|Some|Xxx|Xyz|Example|Sample)(?![a-z])"
     r"|(?<![A-Z])(?:FOO|MY|YOUR|NAME(?=[./])|X{1,4}|N{2,}|YYYY)(?![A-Za-z])"
     r"|(?:[fF]eature|[mM]odule|[cC]omponent|[pP]ackage|file|[sS]ervice|provider|project|tool|[tT]est|method|[cC]lass)"
     r"[-_]?[nN]ame"
 )
+# The words above are English, so a doubt in another script would go unread.
+_OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f]{2}")
 _IS_EXAMPLE = _words(_EXAMPLE)
 # Words further from a reference than this are taken to be about something else.
 _REACH = 120
@@ -78,15 +84,17 @@ def is_example(reference: Reference) -> bool:
     return bool(_PLACEHOLDER.search(reference.name) or _IS_EXAMPLE.search(before))
 
 
-def is_asserted(reference: Reference, *, is_file: bool) -> bool:
+def is_asserted(reference: Reference) -> bool:
     """Whether the words round it leave no doubt that it should be there today."""
     before, after = _surroundings(reference)
+    if _OTHER_SCRIPT.search(before + after):
+        return False
     if _PLACEHOLDER.search(reference.name) or _UNREAL_BEFORE.search(before) or _ANOTHER_PROGRAMS.match(after):
         return False
     # A comment above a command says what the command does.
     near = f"{before} {after}" if reference.statement.form in (Form.PROSE, Form.ROW) else after
     setting = _setting(reference)
-    if is_file and _MADE.search(f"{near}\n{setting}"):
+    if reference.kind is ReferenceKind.PATH and _MADE.search(f"{near}\n{setting}"):
         return False
     lead = _prose(reference.statement.lead)
     return not (_GONE.search(f"{near}\n{lead}") or _UNREAL.search(near) or _UNREAL_SECTION.search(setting))

@@ -15,6 +15,8 @@ _FRONT_MATTER = re.compile(r"\A---\n.*?\n---(?=\n|\Z)", re.DOTALL)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!vs\.)(?<!\d\.)\s+(?![a-z])")
 _IMPORT = re.compile(r"(?<!\S)@([\w./-]+\.\w+)(?![\w/])")
+_LEADING_MARKS = re.compile(r"^[ \t>]*(?:(?:[-*+]|\d+[.)]|#+)[ \t]+)?", re.MULTILINE)
+_LINKED = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
 _SHELLS = {"sh", "bash", "zsh", "fish", "shell", "console", "shell-session", "terminal", "powershell", "pwsh", "cmd"}
 _PLAIN = {"", "text", "txt", "plain", "plaintext", "tree", "ascii"}
 
@@ -44,6 +46,11 @@ class Statement(NamedTuple):
         breaks = self.text.count("\n", 0, offset)
         column = offset - self.text.rfind("\n", 0, offset) - 1 if breaks else self.column + offset
         return self.line + breaks, column
+
+    @property
+    def plain_text(self) -> str:
+        """On one line, without the marks of its list or quotation, or its links' targets."""
+        return " ".join(_LINKED.sub(r"\1", _LEADING_MARKS.sub("", self.text)).split())
 
     @property
     def last_line(self) -> int:

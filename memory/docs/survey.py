@@ -17,6 +17,7 @@ from moorline.memory.docs.past import Past
 from moorline.memory.docs.present import Present
 from moorline.memory.docs.references import Reference
 from moorline.memory.docs.removal import Removal, Removals
+from moorline.memory.docs.review import Reviewer
 from moorline.memory.docs.symbols import names_to_index
 from moorline.results.docs import Dead, Review
 
@@ -63,11 +64,12 @@ class Survey:
 
     def traced(self, suspect: Suspect) -> Found:
         page, missing, reference = suspect.page, suspect.missing, suspect.missing.reference
-        commit, home, successor = self._removals.of(missing, suspect.home) if self._removals else Removal()
+        removal = self._removals.of(missing, suspect.home) if self._removals else Removal(guess=missing.guess)
+        commit, home, successor, guess = removal
         fix = None
         if isinstance(missing, MissingFile) and home and successor:
             fix = rewritten(reference, page, home, successor)
-        dead = Dead(page.file, reference.line, reference.written, reference.kind, commit, successor or missing.guess)
+        dead = Dead(page.file, reference.line, reference.written, reference.kind, commit, successor or guess)
         return Found(dead, page, reference, home, fix)
 
     def cited_files(self) -> set[str]:
@@ -80,7 +82,16 @@ class Survey:
         return files & listing.files
 
     def reviews(self) -> list[Review]:
-        return []
+        """A statement with a dead reference is left out, since it must be rewritten anyway."""
+        if self._past is None:
+            return []
+        dead = {(suspect.page.file, suspect.missing.reference.statement) for suspect in self.dead}
+        pages = []
+        for page, references in self._pages:
+            wanted = {reference.statement for reference in filter(self._concerns, references)}
+            wanted = {statement for statement in wanted if (page.file, statement) not in dead}
+            pages.append((page, [reference for reference in references if reference.statement in wanted]))
+        return Reviewer(self._repository, self._present, self._past, self._settings.freshness).reviews(pages)
 
     @property
     def is_cut_short(self) -> bool:

@@ -10,7 +10,7 @@ from moorline.base.text import decode
 from moorline.memory.docs.code import Code
 from moorline.memory.docs.listing import Listing
 from moorline.memory.docs.mention import Origin
-from moorline.memory.docs.missing import MissingText
+from moorline.memory.docs.missing import Aim, MissingText
 from moorline.memory.docs.references import Reference
 
 _RULE = re.compile(r"^([^\s#:=.][^#:=\n]*)::?(?![:=])", re.MULTILINE)
@@ -75,7 +75,7 @@ class Tasks:
         is_stated = reference.mention.origin is Origin.RUN
         return MissingText(
             reference,
-            expected=is_stated and is_inward and bool(names) and not self._may_be_elsewhere(reference, manifests),
+            Aim.plain_if(is_stated and is_inward and bool(names) and not self._may_be_elsewhere(reference, manifests)),
             is_in=lambda _, data: name in runner.defines(data),
             files=manifests,
             guess=next(iter(get_close_matches(name, names, n=1, cutoff=0.7)), None),

@@ -2,13 +2,15 @@
 
 from moorline.base.text import one_line, plural
 from moorline.freshness.verdicts import UNCOMMITTED
-from moorline.results.docs import Dead, DocsCheck
+from moorline.results.docs import Dead, DocsCheck, Review
 from moorline.results.render.github import annotation
+from moorline.results.render.markdown import dependency_place, describe, place
 
 
 def lines(result: DocsCheck, limit: int | None = None) -> str:
     found = [(each.file, each.line, dead_message(each)) for each in result.dead]
     found += [(each.file, each.line, f"fixed `{each.reference}`, now `{each.suggestion}`") for each in result.fixed]
+    found += [(each.file, each.line, review_message(each)) for each in result.review]
     found.sort(key=lambda finding: finding[:2])
     listed = [f"{one_line(file)}:{line}: {message}" for file, line, message in found[:limit]]
     if len(found) > len(listed):
@@ -18,6 +20,7 @@ def lines(result: DocsCheck, limit: int | None = None) -> str:
 
 def annotations(result: DocsCheck) -> str:
     found = [annotation("error", each.file, each.line, "Dead reference", dead_message(each)) for each in result.dead]
+    found += [annotation("warning", each.file, each.line, "To review", review_message(each)) for each in result.review]
     return "\n".join([*found, summary(result)])
 
 
@@ -30,6 +33,17 @@ def dead_message(dead: Dead) -> str:
     if dead.suggestion:
         message += f"; try `{dead.suggestion}`"
     return one_line(message)
+
+
+def review_message(review: Review) -> str:
+    """The reason, then the statement and each change that bears on it, indented."""
+    lines = [f"review: {one_line(review.impact.reason)}", f"    > {one_line(review.statement)}"]
+    changes = [(f"{place(anchor)}: {describe(anchor)}", anchor.diff) for anchor in review.anchors]
+    changes += [(dependency_place(dependency), dependency.diff) for dependency in review.dependencies]
+    for heading, diff in changes:
+        if diff:
+            lines += [f"    {one_line(heading)}", *(f"    {line}" for line in diff.splitlines())]
+    return "\n".join(lines)
 
 
 def summary(result: DocsCheck) -> str:
