@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import lru_cache
 from operator import itemgetter
 
@@ -113,17 +114,26 @@ def _command(text: bytes, form: Sink) -> None:
     if not text or _COMMENT.fullmatch(text.lstrip(b"@")):
         return
     form.open("command")
-    text, at = text.replace(b"\\\n\t", b"\\\n"), 0
-    while found := _SHELL_WORD.match(text, at):
-        word = found[0][:-1].rstrip(b" \t") if found[0][-1:] in b" \t" else found[0]
+    for word in _words(text.replace(b"\\\n\t", b"\\\n")):
+        _text(word, form)
+    form.close()
+
+
+def _words(command: bytes) -> Iterator[bytes]:
+    """As the shell splits them, up to a comment. What cannot be split with certainty is one last word."""
+    at = 0
+    while found := _SHELL_WORD.match(command, at):
+        word = found[0].rstrip(b" \t")
         if word.startswith(b"#") or word.endswith(b"\\"):
             break
-        if word := word if b"'" in word or b"\\\\" in word else word.replace(b"\\\n", b""):
-            _text(word, form)
+        # Within single quotes, or after another backslash, a backslash may not continue the line.
+        if b"'" not in word and b"\\\\" not in word:
+            word = word.replace(b"\\\n", b"")
+        if word:
+            yield word
         at = found.end()
-    if at < len(text) and not _COMMENT.fullmatch(text, at):
-        _text(text[at:], form)
-    form.close()
+    if at < len(command) and not _COMMENT.fullmatch(command, at):
+        yield command[at:]
 
 
 def _text(text: bytes, form: Sink) -> None:

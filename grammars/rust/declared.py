@@ -4,6 +4,7 @@ There the grammar sees only tokens, so an item is a run of them that ends with `
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -12,7 +13,6 @@ from moorline.grammars.rules import Definition, Extent, Form, Role
 _VALUES = (b"const", b"static")
 _CONTAINERS = (b"struct", b"trait", b"mod")
 _SYMBOLS = (b"fn", b"enum", b"union", b"type", *_CONTAINERS)
-_QUALIFIERS = (b"fn", b"unsafe", b"async", b"extern", b"mut", b"ref")
 
 
 def definitions(tree: Node, *, statics_only: bool = False) -> Iterator[Definition]:
@@ -55,29 +55,39 @@ def _leading_to(block: Node, tree: Node) -> list[Node]:
     return []
 
 
-def _runs(tree: Node) -> Iterator[list[Node]]:
+@lru_cache(maxsize=8)
+def _runs(tree: Node) -> list[list[Node]]:
     """Without comments and the closing `;`. A block does not end a value, as in `const A: B = B { c: 1 }.d();`."""
-    run: list[Node] = []
+    runs: list[list[Node]] = [[]]
     for token in tree.children[1:-1]:
         if token.type != ";" and not token.type.endswith("_comment"):
-            run.append(token)
-        if run and (token.type == ";" or (_is_block(token) and _head(run)[0] not in _VALUES)):
-            yield run
-            run = []
-    if run:
-        yield run
+            runs[-1].append(token)
+        if token.type == ";" or (_is_block(token) and _head(runs[-1])[0] not in _VALUES):
+            runs.append([])
+    return [run for run in runs if run]
 
 
 def _head(run: list[Node]) -> tuple[bytes, Node | None]:
     """The keyword that makes the run an item, and the item's name."""
     for at, token in enumerate(run[:-1]):
-        keyword = b"" if token.type == "token_tree" else token.text
+        keyword = b"" if token.type == "token_tree" else token.text or b""
         if keyword == b"impl":
             return keyword, _implemented(run[at + 1 :])
-        if keyword in _SYMBOLS or (keyword in _VALUES and run[at + 1].text not in _QUALIFIERS[:4]):
-            name = next((word for word in run[at + 1 :] if word.text not in _QUALIFIERS), run[-1])
-            return keyword, name if name.type == "identifier" and name.text != b"_" else None
+        if keyword in _SYMBOLS:
+            return keyword, _if_name(run[at + 1])
+        if keyword in _VALUES and (name := _declared_value(run[at + 1 : at + 4])):
+            return keyword, _if_name(name)
     return b"", None
+
+
+def _declared_value(tokens: list[Node]) -> Node | None:
+    """None where the keyword before them means something else, as in `const fn`, `*const T` and `&'static T`."""
+    words = [token for token in tokens if token.text not in (b"mut", b"ref")]
+    return words[0] if len(words) > 1 and words[1].type in (":", "=") else None
+
+
+def _if_name(token: Node) -> Node | None:
+    return token if token.type == "identifier" and token.text != b"_" else None
 
 
 def _implemented(header: list[Node]) -> Node | None:

@@ -50,20 +50,31 @@ def block(text: bytes, parent_indent: int) -> bytes:
     found = _HEADER.match(header)
     if found is None:
         return b"|" + text
-    first = next((line for line in lines if line.strip(b" ")), None)
-    if found[3]:
-        indent = parent_indent + int(found[3])
-    else:
-        indent = len(text) if first is None else len(first) - len(first.lstrip(b" "))
+    style, chomping, given_indent = found[1], found[2] or found[4], found[3]
+    indent = parent_indent + int(given_indent) if given_indent else _first_indent(lines)
     if any(line[:indent].strip(b" ") for line in lines):
         return b"|" + text
     value = b"".join(line[indent:] + b"\n" for line in lines)
     body = value.rstrip(b"\n")
-    ending = {b"-": b"", b"+": value[len(body) :]}.get(found[2] or found[4], b"\n" if body else b"")
-    if found[1] == b">":
+    ending = _kept_breaks(value, body, chomping)
+    if style == b">":
         # Only a break between two lines that are not indented folds.
         body = re.sub(rb"(?m)^([^ \t\n].*)\n(\n*+)(?=[^ \t\n])", lambda line: line[1] + (line[2] or b" "), body)
     return b'"' + body + ending + b'"'
+
+
+def _first_indent(lines: list[bytes]) -> int:
+    """Where every line is blank, all of each is indentation."""
+    for line in lines:
+        if line.strip(b" "):
+            return len(line) - len(line.lstrip(b" "))
+    return max(map(len, lines), default=0)
+
+
+def _kept_breaks(value: bytes, body: bytes, chomping: bytes) -> bytes:
+    if chomping == b"+":
+        return value[len(body) :]
+    return b"\n" if body and chomping != b"-" else b""
 
 
 def _folded(text: bytes) -> bytes:
