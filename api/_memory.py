@@ -52,11 +52,12 @@ class Memory:
         at: str | None = None,
         batch: str | None = None,
         dry_run: bool = False,
+        private: bool = False,
     ) -> Applied:
         """Store all of a proposal or none of it. A dry run only validates."""
         from moorline.memory.write.apply import Options, apply, load_proposal
 
-        options = Options(allow_unresolved, skip_duplicates, at, batch, dry_run)
+        options = Options(allow_unresolved, skip_duplicates, at, batch, dry_run, private)
         return apply(self._workspace, load_proposal(proposal), options)
 
     def context(

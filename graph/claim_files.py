@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
+from itertools import accumulate
 from typing import Annotated, Any
 
 import msgspec
@@ -15,7 +16,7 @@ from moorline.base.text import decode, one_line
 from moorline.graph.export import line_of, read_record
 from moorline.graph.facts import is_about_items, names_in, subject_of
 from moorline.graph.fields import Fields
-from moorline.graph.model import Batch, Item, Record
+from moorline.graph.model import Batch, Claim, Item, Record
 from moorline.graph.soundness import check_alone, misfit
 
 FORMAT = "moorline.claims"
@@ -60,7 +61,14 @@ def files_for(filed: Iterable[Filed]) -> Iterator[dict[str, list[Filed]]]:
             yield {f"{_name(parts)}.json": parts[0]}
         elif parts:
             folder = _name(parts)
-            yield {f"{folder}/{number:04}.json": part for number, part in enumerate(parts, 1)}
+            starts = accumulate(map(len, parts), initial=0)
+            yield {f"{folder}/{start:06}.json": part for start, part in zip(starts, parts, strict=False)}
+
+
+def start_of(name: str) -> int:
+    """A part is named for the number of records before it."""
+    found = re.search(r"/([0-9]{6})\.json$", name)
+    return int(found[1]) if found else 0
 
 
 def _parts(write: list[Filed]) -> list[list[Filed]]:
@@ -96,29 +104,33 @@ def _name(parts: list[list[Filed]]) -> str:
 
 
 def write_file(slots: Slots) -> bytes:
-    """A field a line. A gap keeps its braces, so that git can merge two purges of neighbouring records."""
+    """Laid out for git. A gap keeps its braces, so that purges of neighbouring records merge. And few lines are the
+    same in two files, or git would take a purge of one and the addition of another for a rename."""
     first = next(filter(None, slots)).record
-    origin = {"author": first.author, "at": first.at, "batch": first.batch, "commit": first.commit}
-    header = {"format": FORMAT, "version": VERSION} | {key: value for key, value in origin.items() if value}
-    records = ",\n".join(f"    {{\n{_lines(_fields(member), 6)}    }}" for member in slots)
-    return f'{{\n{_lines(header, 2).rstrip()},\n  "records": [\n{records}\n  ]\n}}\n'.encode()
+    header: list[dict[str, Any]] = [
+        {"at": first.at, "format": FORMAT, "version": VERSION},
+        {"batch": first.batch, "author": first.author, "commit": first.commit},
+    ]
+    stated = ({key: value for key, value in line.items() if value} for line in header)
+    records = ",\n".join(f"    {{\n{_lines(_layout(member), 6)}    }}" for member in slots)
+    return f'{{\n{_lines(stated, 2).rstrip()},\n  "records": [\n{records}\n  ]\n}}\n'.encode()
 
 
-def _fields(member: Filed | None) -> dict[str, Any]:
+def _layout(member: Filed | None) -> list[dict[str, Any]]:
+    """The fields of each line. A claim's text has one to itself."""
     if member is None:
-        return {}
+        return []
     fields = msgspec.json.decode(line_of(member.record))
     own = {key: value for key, value in fields.items() if key not in ("at", "batch")}
-    return own | {"of": member.of} if member.of else own
+    if isinstance(member.record.fact, Claim):
+        return [{key: own.pop(key) for key in ("type", "id")}, {"text": own.pop("text")}, own]
+    return [own | {"of": member.of} if member.of else own]
 
 
-def _lines(fields: dict[str, Any], indent: int) -> str:
-    lines = [f"{' ' * indent}{_json(key)}: {_json(value)}" for key, value in fields.items()]
-    return ",\n".join(lines) + "\n" if lines else ""
-
-
-def _json(value: object) -> str:
-    return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+def _lines(lines: Iterable[dict[str, Any]], indent: int) -> str:
+    spelled = (msgspec.json.format(msgspec.json.encode(fields), indent=0).decode() for fields in lines if fields)
+    text = ",\n".join(" " * indent + line[1:-1] for line in spelled)
+    return text and text + "\n"
 
 
 def read_file(data: bytes, fields: Fields) -> Slots:

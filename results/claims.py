@@ -24,6 +24,13 @@ class Earlier(Struct, frozen=True):
     text: str
 
 
+class Rival(Struct, frozen=True):
+    """A live claim that replaces the same one, or was written under the same id."""
+
+    id: str
+    text: str
+
+
 class Result(Document, frozen=True):
     id: str
     text: str
@@ -45,6 +52,7 @@ class Result(Document, frozen=True):
     impact: Impact | None = None
     # Those that changed, the ones that bear most on the claim first.
     dependencies: tuple[Dependency, ...] = ()
+    conflicts: tuple[Rival, ...] = ()
 
 
 class Happening(Struct, frozen=True):

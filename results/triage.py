@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from moorline.graph.rivals import Cause
 from moorline.results.claims import Result
 from moorline.results.document import Document
 
@@ -14,6 +15,18 @@ class Duplicate(Struct, frozen=True):
     other: str
     other_text: str
     score: float
+
+
+class Conflict(Struct, frozen=True):
+    """`id` is the older of the two. An author is known only in a shared memory."""
+
+    id: str
+    text: str
+    author: str | None
+    other: str
+    other_text: str
+    other_author: str | None
+    cause: Cause
 
 
 class Cluster(Struct, frozen=True):
@@ -32,3 +45,4 @@ class Triage(Document, frozen=True):
     consolidate: tuple[Cluster, ...]
     review: tuple[Result, ...]
     warnings: tuple[str, ...]
+    conflicts: tuple[Conflict, ...] = ()

@@ -16,10 +16,13 @@ from moorline.git.tree import Unreadable
 from moorline.grammars import load
 from moorline.grammars.detect import languages
 from moorline.graph.facts import stamp
+from moorline.memory.elsewhere import notes_on_memory_elsewhere
 from moorline.memory.history.drift import drift
 from moorline.memory.workspace import Workspace
 from moorline.results.status import DriftState
 from moorline.store.journal import JournalDamaged, JournalError, Pin
+from moorline.store.ledger import warnings_of
+from moorline.store.shared.ledger import SharedLedger
 from moorline.store.snapshot.reader import Snapshot, SnapshotDamaged
 from moorline.upkeep import git_hooks
 
@@ -77,17 +80,21 @@ def _git(workspace: Workspace, fix: bool) -> _Outcome:
 
 
 def _store(workspace: Workspace, fix: bool) -> _Outcome:
-    store = workspace.ledger.store
-    if not store.exists():
-        return Level.OK, "none yet; the first write creates it"
-    with workspace.ledger.reading("doctor") as records:
-        count, version = len(records.all()), records.schema_version
-    return Level.OK, f"{plural(count, 'record')}, schema version {version}, in {store.path}"
+    notes = notes_on_memory_elsewhere(workspace)
+    ledger, detail = workspace.ledger, "none yet; the first write creates it"
+    if ledger.exists():
+        with ledger.reading("doctor") as records:
+            count, version = len(records.all()), records.schema_version
+        place = ledger.claims.path if isinstance(ledger, SharedLedger) else ledger.store.path
+        detail = f"{plural(count, 'record')}, schema version {version}, in {place}"
+    if isinstance(ledger, SharedLedger):
+        notes += warnings_of(ledger.snapshot())
+    return (Level.WARNING, " ".join([f"{detail}.", *notes])) if notes else (Level.OK, detail)
 
 
 def _snapshot(workspace: Workspace, fix: bool) -> _Outcome:
     ledger = workspace.ledger
-    if not ledger.store.exists():
+    if not ledger.exists():
         return Level.OK, "none needed yet"
     try:
         with ledger.reading("doctor") as records:
@@ -123,7 +130,7 @@ def _model(workspace: Workspace, fix: bool) -> _Outcome:
         return Level.OK, embedder.model_id
     if not fix:
         return Level.WARNING, f"some claims have no vector of {embedder.model_id}. The next query adds them. {_FIX}"
-    workspace.with_vectors(snapshot, embedder)
+    workspace.with_all_vectors(snapshot, embedder)
     return Level.FIXED, f"added the missing vectors of {embedder.model_id}"
 
 

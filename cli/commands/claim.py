@@ -67,7 +67,7 @@ def _add(call: Call) -> None:
     given = call.arguments
     claim = {"id": given.id, "text": given.text, "kind": given.kind, "truth": given.truth, "about": given.about}
     claim |= {"tags": given.tag, "code_anchors": anchors_from(call)}
-    options = Options(given.allow_unresolved, given.skip_duplicates, given.at, given.batch)
+    options = Options(given.allow_unresolved, given.skip_duplicates, given.at, given.batch, private=given.private)
     _report_new(call, add(call.workspace, claim, options))
 
 

@@ -20,6 +20,7 @@ def add_write_options(parser: Parser) -> None:
     parser.flag("--skip-duplicates", "match a restatement to the stored claim, rather than creating it")
     parser.add_when("take baselines from")
     parser.add_argument("--batch", metavar="ID", help="add to this batch, so that several writes revoke as one")
+    parser.flag("--private", "keep it in this clone, out of .claims/ and exports")
 
 
 def _run(call: Call) -> None:
@@ -27,6 +28,8 @@ def _run(call: Call) -> None:
 
     given = call.arguments
     document = load_proposal(sys.stdin.buffer if given.file == "-" else call.file(given.file))
-    options = Options(given.allow_unresolved, given.skip_duplicates, given.at, given.batch, given.dry_run)
+    options = Options(
+        given.allow_unresolved, given.skip_duplicates, given.at, given.batch, given.dry_run, given.private
+    )
     result = apply(call.workspace, document, options)
     call.answer(result, lambda: text.applied(result, dry_run=given.dry_run))

@@ -6,10 +6,12 @@ from datetime import UTC, datetime
 
 from moorline.freshness.verdicts import is_orphan, needs_attention, urgency
 from moorline.graph.model import Entry
+from moorline.graph.rivals import rivals
 from moorline.memory.judge import Judge, resolve_for_reading
 from moorline.memory.workspace import Workspace
-from moorline.results.triage import Cluster, Duplicate, Triage
+from moorline.results.triage import Cluster, Conflict, Duplicate, Triage
 from moorline.store.journal import JournalError
+from moorline.store.ledger import warnings_of
 from moorline.store.queues import read_queues
 from moorline.store.snapshot.reader import Snapshot
 
@@ -17,7 +19,9 @@ from moorline.store.snapshot.reader import Snapshot
 def triage(workspace: Workspace, *, at: str | None = None) -> Triage:
     warnings: list[str] = []
     commit = resolve_for_reading(workspace, at, warnings) if at is not None else _replay_reached(workspace)
-    return workspace.read(lambda snapshot: _triage(workspace, snapshot, commit, warnings))
+    return workspace.read(
+        lambda snapshot: _triage(workspace, snapshot, commit, warnings), at=None if at is None else commit
+    )
 
 
 def _replay_reached(workspace: Workspace) -> str | None:
@@ -40,17 +44,31 @@ def _triage(workspace: Workspace, snapshot: Snapshot, commit: str | None, warnin
     groups = [tuple(claim_id for claim_id in group if claim_id in entries) for group in queues.consolidate]
     # One that has been reviewed since it was queued is no longer due.
     due = [claim_id for claim_id, at in queues.review if claim_id in entries and entries[claim_id].reviewed_at == at]
+    conflicts = tuple(conflicts_among(entries, snapshot))
+    rivalries = {frozenset((conflict.id, conflict.other)) for conflict in conflicts}
     return Triage(
         root=str(workspace.root),
         as_of=commit,
         as_of_date=datetime.fromtimestamp(scope.time, UTC).strftime("%Y-%m-%d") if scope else None,
         orphans=tuple(result for result in flagged if is_orphan(result)),
         changed=tuple(result for result in flagged if not is_orphan(result)),
-        duplicates=tuple(_duplicates(snapshot, entries)),
+        duplicates=tuple(pair for pair in _duplicates(snapshot, entries) if {pair.id, pair.other} not in rivalries),
         consolidate=tuple(_cluster(ids, entries) for ids in groups if len(ids) > 2),
         review=tuple(results[claim_id] for claim_id in due),
-        warnings=tuple(warnings),
+        warnings=(*warnings, *warnings_of(snapshot)),
+        conflicts=conflicts,
     )
+
+
+def conflicts_among(entries: Mapping[str, Entry], snapshot: Snapshot) -> Iterator[Conflict]:
+    for entry in entries.values():
+        for other, cause in rivals(entry, snapshot):
+            if other.id in entries and (entry.at, entry.id) < (other.at, other.id):
+                yield Conflict(*_side(entry), *_side(other), cause)
+
+
+def _side(entry: Entry) -> tuple[str, str, str | None]:
+    return entry.id, entry.claim.text, entry.author or None
 
 
 def _cluster(ids: tuple[str, ...], entries: Mapping[str, Entry]) -> Cluster:

@@ -41,6 +41,7 @@ class Options(NamedTuple):
     at: str | None = None
     batch: str | None = None
     dry_run: bool = False
+    private: bool = False
     operation: str = "apply"
     # Baselines are taken from this one's reading of the files, so that they are of the code that was just judged.
     resolver: Resolver | None = None
@@ -79,10 +80,11 @@ def _apply(workspace: Workspace, snapshot: Snapshot, document: object, options: 
     failing = partial(_failing, workspace, settings, options.at)
     matched = partial(match, skip_duplicates=options.skip_duplicates, failing=failing)
     matches = matched(snapshot, new, verifications, vectors)
+    warnings += _privacy_warnings(proposal, matches, snapshot, options)
     if options.dry_run or not (matches.items or matches.edges or options.also):
         return _report(None, proposal, matches, warnings)
 
-    with writing(workspace, options.operation) as write:
+    with writing(workspace, options.operation, private=options.private) as write:
         if write.snapshot.stamp != snapshot.stamp:
             new = additions(proposal, write.snapshot, fields)
             fields.raise_problems()
@@ -178,6 +180,16 @@ def _dead_warnings(proposal: Proposal, snapshot: Snapshot) -> list[str]:
     entries = (snapshot.get(each.item.id) for each in proposal.items) if snapshot.segments else ()
     dead = [entry.id for entry in entries if entry and not entry.is_live and not entry.revoked]
     return [f"Already stored, and still superseded or retired: {some(dead)}."] if dead else []
+
+
+def _privacy_warnings(proposal: Proposal, matches: Matches, snapshot: Snapshot, options: Options) -> list[str]:
+    """Saying a stored claim again does not change who has it."""
+    names = [*(each.item.id for each in proposal.items), *(each.matched or "" for each in matches.written.values())]
+    entries = map(snapshot.get, names) if snapshot.segments else ()
+    others = [
+        entry.id for entry in entries if entry and isinstance(entry.item, Claim) and entry.private != options.private
+    ]
+    return [f"Already stored, and still {'not ' * options.private}private: {some(others)}."] if others else []
 
 
 def _report(batch: str | None, proposal: Proposal, matches: Matches, warnings: list[str]) -> Applied:

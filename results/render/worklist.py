@@ -5,17 +5,20 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from moorline.freshness.verdicts import BROKEN
+from moorline.graph.rivals import Cause
 from moorline.results.claims import Result
 from moorline.results.render.markdown import can_be_confirmed, claim_command, claim_lines, code, command, inline
-from moorline.results.triage import Cluster, Duplicate, Triage
+from moorline.results.triage import Cluster, Conflict, Duplicate, Triage
 
 _Item = TypeVar("_Item")
+_CAUSES = {Cause.REVISIONS: "two revisions of one claim", Cause.NAMESAKES: "one id for two claims"}
 
 
 def render(triage: Triage, most: int | None = None) -> str:
     """At most `most` items of each section."""
     blocks = ["# Triage", *([_as_of(triage)] if triage.as_of else [])]
     sections = [
+        *_section("Conflicts: both are live until one is chosen", triage.conflicts, _conflict, most),
         *_section("Orphans: every anchor is gone", triage.orphans, _claim, most),
         *_section("Changed", triage.changed, _claim, most),
         *_section("Suspected duplicates", triage.duplicates, _duplicate, most),
@@ -77,14 +80,35 @@ def _claim(result: Result) -> list[str]:
 
 
 def _duplicate(pair: Duplicate) -> list[str]:
-    operands = ["--", pair.id, pair.other] if "-" in (pair.id[0], pair.other[0]) else [pair.id, pair.other]
     return [
         f"### {inline(pair.id)} and {inline(pair.other)} (similarity {pair.score:.2f})",
         f"- {code(pair.id)}: {inline(pair.text)}",
         f"- {code(pair.other)}: {inline(pair.other_text)}",
         f"- The same: {code(claim_command('retire', pair.id, '--reason', f'duplicate of {pair.other}'))}",
-        f"- Not the same: {code(command('claim', 'distinct', *operands))}",
+        f"- Not the same: {code(_distinct_command(pair))}",
     ]
+
+
+def _conflict(pair: Conflict) -> list[str]:
+    def side(claim_id: str, author: str | None, text: str) -> str:
+        return f"- {code(claim_id)}{f', by {inline(author)}' if author else ''}: {inline(text)}"
+
+    def keep(kept: str, dropped: str) -> str:
+        return code(claim_command("retire", dropped, "--reason", f"replaced by {kept}"))
+
+    return [
+        f"### {inline(pair.id)} and {inline(pair.other)} ({_CAUSES[pair.cause]})",
+        side(pair.id, pair.author, pair.text),
+        side(pair.other, pair.other_author, pair.other_text),
+        f"- Keep the first: {keep(pair.id, pair.other)}",
+        f"- Keep the second: {keep(pair.other, pair.id)}",
+        f"- Keep both: {code(_distinct_command(pair))}",
+    ]
+
+
+def _distinct_command(pair: Duplicate | Conflict) -> str:
+    guard = ["--"] if "-" in (pair.id[0], pair.other[0]) else []
+    return command("claim", "distinct", *guard, pair.id, pair.other)
 
 
 def _cluster(cluster: Cluster) -> list[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from moorline.graph.claim_files import Filed
+from moorline.graph.claim_files import Filed, start_of
 from moorline.graph.facts import Reach, affected_by, is_about_items, is_event, other_of, purge_marker, stem, subject_of
 from moorline.graph.linking import Identities, Placed, link
 from moorline.graph.model import Action, Entry, Event, Item, Record
@@ -43,7 +43,8 @@ CREATE INDEX IF NOT EXISTS by_affected ON records (affected) WHERE affected IS N
 CREATE INDEX IF NOT EXISTS steps ON records (dropped, stand_in) WHERE dropped IS NOT NULL;
 """
 _AMONG = "IN (SELECT value FROM json_each(?))"
-_PLACES_IN_A_WRITE = 1 << 14
+# Their product fits in SQLite's integers.
+_PLACES_IN_A_WRITE, _LAST_MILLISECOND = 1 << 17, (1 << 46) - 1
 _encode = msgspec.json.encode
 _decode = msgspec.json.Decoder(Filed).decode
 
@@ -129,7 +130,10 @@ class FileIndex:
             self._db.execute("DELETE FROM records WHERE file = ?", [key])
             if file:
                 self._db.execute("INSERT INTO files VALUES (?, ?, ?, ?)", [key, file.stamp, file.blob, file.fault])
-                rows = ((key, *_columns(member), position, _encode(member)) for position, member in _placed(file.filed))
+                rows = (
+                    (key, *_columns(member), position, _encode(member))
+                    for position, member in _placed(file.filed, start_of(name))
+                )
                 self._db.executemany("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def _reached_by(self, touched: list[Record], declared: set[str]) -> set[str]:
@@ -199,13 +203,14 @@ class FileIndex:
         return [(position, _decode(body)) for position, body in self._db.execute(query, list(map(_listed, values)))]
 
 
-def _placed(filed: Iterable[Filed]) -> Iterable[Placed]:
+def _placed(filed: Iterable[Filed], start: int) -> Iterable[Placed]:
     """The order of writing is that of time, so that it is the same in every clone and whatever else is there."""
     counts: Counter[str] = Counter()
     for member in filed:
         at = member.record.at
         milliseconds = int(datetime.fromisoformat(at).timestamp() * 1000) if at else 0
-        yield milliseconds * _PLACES_IN_A_WRITE + min(counts[at], _PLACES_IN_A_WRITE - 1), member
+        place = min(start + counts[at], _PLACES_IN_A_WRITE - 1)
+        yield min(max(milliseconds, 0), _LAST_MILLISECOND) * _PLACES_IN_A_WRITE + place, member
         counts[at] += 1
 
 
