@@ -46,6 +46,11 @@ def blame(root: Path, file: str, commit: str | None) -> dict[int, str]:
     }
 
 
+def commits_changing(root: Path, file: str, tip: str, most: int) -> list[str]:
+    """Newest first."""
+    return process.run(root, "rev-list", f"--max-count={most}", tip, "--", f":(literal){file}").split()
+
+
 def staged_renames(root: Path) -> dict[str, str]:
     """From old paths to new. Empty if a partial clone lacks the content to compare."""
     options = ("--cached", "-z", "-M", "-l5000", "--diff-filter=R", "--name-status")

@@ -60,11 +60,12 @@ def _trail(cited: Cited, sighting: Sighting, request: Request) -> Trail | None:
     if not sighting.is_stale or baseline.directory:
         return None
     # Edits that were uncommitted at the baseline are no change since, whichever commit took them in.
-    original = request.past.original(cited)
+    original = request.past.with_the_code(cited)
     base = original.commit if original else request.past.base(cited)
     if base is None:
         return None
-    old_lines = _lines(baseline.start_line, baseline.end_line)
+    then = original.span if original and original.span else baseline
+    old_lines = _lines(then.start_line, then.end_line)
     lines = _lines(span.start_line, span.end_line) if span else None
     return Trail(base, baseline.file, old_lines, sighting.file_now(baseline), lines)
 

@@ -16,7 +16,7 @@ from moorline.git.tree import Unreadable
 def anchor_changes(stale: Mapping[Cited, Sighting], request: Request) -> dict[Cited, Change | Why]:
     """Of code that changed or is gone. Where there is nothing to show, why not."""
     changes: dict[Cited, Change | Why] = {}
-    by_versions: dict[tuple[str, str, str], list[Cited]] = {}
+    by_versions: dict[tuple[str, str, bytes | None], list[Cited]] = {}
     for cited, sighting in stale.items():
         file = sighting.file_now(cited.baseline)
         if sighting.span and not sighting.span.texts:
@@ -24,13 +24,14 @@ def anchor_changes(stale: Mapping[Cited, Sighting], request: Request) -> dict[Ci
         elif request.resolver.tree.is_ignored(file):
             changes[cited] = Why(Reason.IGNORED_FILE)
         else:
-            by_versions.setdefault((file, cited.baseline.file, cited.baseline.file_hash), []).append(cited)
+            earlier = request.past.with_the_code(cited)
+            by_versions.setdefault((file, cited.baseline.file, earlier.data if earlier else None), []).append(cited)
 
     tasks = []
-    for (file, old_file, _), group in by_versions.items():
+    for (file, old_file, old_content), group in by_versions.items():
         content = request.resolver.read(file)
         questions = tuple(_question(cited, stale[cited]) for cited in group)
-        job = Differences(old_file, request.past.file(group[0]), questions)
+        job = Differences(old_file, old_content, questions)
         tasks.append((file, content if isinstance(content, bytes) else b"", job))
     for group, answers in zip(by_versions.values(), request.resolver.search(tasks), strict=True):
         for at, cited in enumerate(group):
