@@ -1,8 +1,9 @@
 """Memory that the repository has and this worktree does not see, with the way to get it."""
 
 import os
+from contextlib import suppress
 
-from moorline.base.errors import InputError, StoreError
+from moorline.base.errors import GitError, InputError, StoreError
 from moorline.base.paths import CLAIMS_FOLDER
 from moorline.base.text import decode, one_line, plural
 from moorline.graph.export import FORMAT, read_export
@@ -18,7 +19,12 @@ _HEADER_WITHIN = 400
 
 
 def notes_on_memory_elsewhere(workspace: Workspace) -> list[str]:
-    return [*export_notes(workspace), *_folder_notes(workspace), *_earlier_store_notes(workspace)]
+    """They are only advice, so a repository that cannot be searched has none."""
+    notes: list[str] = []
+    for search in (export_notes, _folder_notes, _earlier_store_notes):
+        with suppress(GitError, InputError):
+            notes += search(workspace)
+    return notes
 
 
 def export_notes(workspace: Workspace) -> list[str]:
