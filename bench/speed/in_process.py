@@ -97,3 +97,8 @@ def test_add(benchmark):
             assert memory.apply(next(proposals)).batch
 
         take_turns(benchmark, lambda _: add(large, for_large), lambda _: add(small, for_small), [None], ROUNDS)
+
+
+def test_shared(benchmark, memory):
+    with moorline.open(PLAN["local"]) as local:
+        take_turns(benchmark, memory.context, local.context, QUERIES, len(QUERIES))

@@ -1,11 +1,12 @@
 """The parts that `--only` names, in the order of the table. Each takes a corpus and yields figures."""
 
-from bench.speed.parts import audit, cold, history, hooks, moves, relevance, warm, writes
+from bench.speed.parts import audit, cold, history, hooks, moves, relevance, sharing, warm, writes
 
 PARTS = {
     "cold": cold.measure,
     "warm": warm.measure,
     "hooks": hooks.measure,
+    "sharing": sharing.measure,
     "audit": audit.measure,
     "build": writes.build,
     "apply": writes.bulk,
