@@ -24,6 +24,7 @@ COMMANDS = {
     "triage": "list the claims that need a judgement",
     "digest": "nominate knowledge in the code for a new memory",
     "batch": "list, show and revoke writes",
+    "share": "move the memory into .claims/, to follow git",
     "status": "say how far the journal is behind HEAD",
     "catch-up": "journal what new commits did to anchors",
     "hooks": "install or remove git hooks that catch up",

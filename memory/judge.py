@@ -10,8 +10,9 @@ from moorline.freshness.request import Detail, Effort, Request
 from moorline.freshness.subject import Subject
 from moorline.freshness.verdicts import is_proven, is_stale
 from moorline.graph.model import Component, EdgeKind, Entry, Flow, State, type_of
+from moorline.graph.rivals import rivals
 from moorline.memory.workspace import Workspace
-from moorline.results.claims import Earlier, Result, Topic
+from moorline.results.claims import Earlier, Result, Rival, Topic
 from moorline.store.snapshot.reader import Snapshot
 
 if TYPE_CHECKING:
@@ -113,6 +114,7 @@ class Judge:
             score,
             verdict.impact,
             verdict.dependencies,
+            tuple(Rival(other.id, other.claim.text) for other, _ in rivals(entry, self._snapshot)),
         )
 
     def _is_live(self, item_id: str) -> bool:

@@ -40,7 +40,14 @@ def _notes(packet: Packet) -> list[str]:
 
 
 def _claim(rank: int, claim: Result, diffs: ShownDiffs) -> str:
-    return "\n".join([f"### {rank}. {inline(claim.id)}", *claim_lines(claim, diffs)])
+    return "\n".join([f"### {rank}. {inline(claim.id)}", *claim_lines(claim, diffs), *conflict_lines(claim)])
+
+
+def conflict_lines(claim: Result) -> list[str]:
+    return [
+        f"In conflict with {code(rival.id)}, until settled with `moorline triage`: {inline(rival.text)}"
+        for rival in claim.conflicts
+    ]
 
 
 def _related(title: str, related: Sequence[Related], stale: set[str]) -> str:
