@@ -31,7 +31,7 @@ def view(call: Call) -> None:
     workspace, out = call.workspace, call.arguments.out
     if out == "-" and call.arguments.json:
         raise InputError("--out - and --json both need standard output. Give --out a file.")
-    content = gather(workspace)
+    content = gather(workspace, whole_diffs=True)
     dead = check_docs(workspace.repository).dead if content.claims else ()
     page = render(content, workspace, Offline(_command_again(out), dead))
     if out == "-":

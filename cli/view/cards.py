@@ -1,6 +1,6 @@
 """One claim as the page shows it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -19,6 +19,8 @@ from moorline.freshness.verdicts import (
     other_branch,
 )
 from moorline.graph.model import INITIAL_TRUST, EdgeKind, Entry, Intent, Source, Truth
+from moorline.graph.rivals import Cause, rivals
+from moorline.graph.validation import Graph
 from moorline.results.claims import Earlier, Result
 from moorline.results.render.markdown import can_be_confirmed
 
@@ -48,16 +50,19 @@ class Card(Struct, omit_defaults=True):
     confirmable: bool = False
     impact: Impact | None = None
     dependencies: list[Citation] = []
+    # The live claims that it is in conflict with, by id.
+    rivals: tuple[tuple[str, Cause], ...] = ()
     marks: tuple[str, ...] = ()
     earlier: Earlier | None = None
 
 
 class Cards(NamedTuple):
-    find: Callable[[str], Entry | None]
+    graph: Graph
     # Of every live claim that a card is asked for.
     results: Mapping[str, Result]
     # Of some of them, with whole diffs.
     whole: Mapping[str, Result]
+    user: str
 
     def of(self, entry: Entry) -> Card:
         claim = entry.claim
@@ -69,10 +74,11 @@ class Cards(NamedTuple):
             about=entry.targets(EdgeKind.ABOUT),
             anchors=[],
             facts=self._facts(entry),
-            history=steps_of(entry, self.find),
+            history=steps_of(entry, self.graph, self.user),
         )
         if entry.is_live:
             _add_verdict(card, self.results[entry.id], self.whole.get(entry.id))
+            card.rivals = tuple((other.id, cause) for other, cause in rivals(entry, self.graph))
         else:
             card.anchors = [cited_as_written(anchor) for anchor in claim.code_anchors]
             card.advice = f"No longer live: {entry.reason}"
@@ -88,7 +94,7 @@ class Cards(NamedTuple):
             facts.append(("Trust", f"{entry.trust:.2g}"))
         if claim.tags:
             facts.append(("Tags", ", ".join(claim.tags)))
-        for found in map(self.find, entry.targets(EdgeKind.EVIDENCED_BY)):
+        for found in map(self.graph.get, entry.targets(EdgeKind.EVIDENCED_BY)):
             if found and found.is_live and isinstance(source := found.item, Source):
                 facts.append(("Source", f"{source.title} ({source.ref})" if source.title else source.ref))
         return facts

@@ -1,6 +1,6 @@
 """All that the page shows. It holds lists only, so that no stored id becomes a key in a script."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -8,6 +8,7 @@ from moorline.cli.view.cards import Card, Cards
 from moorline.freshness.request import Detail
 from moorline.freshness.verdicts import awaits_review, urgency
 from moorline.graph.model import Claim, Component, EdgeKind, Entry, Flow, type_of
+from moorline.graph.rivals import rivals
 from moorline.memory.judge import Judge
 from moorline.memory.read.audit import count
 from moorline.memory.workspace import Workspace
@@ -15,7 +16,7 @@ from moorline.results.audit import Counts
 from moorline.results.claims import Result
 from moorline.store.snapshot.reader import Snapshot
 
-# The whole diffs of the first claims in the queue come with the page. The others are fetched, or left to `claim show`.
+# An offline page has the whole diffs of the first claims in the queue, and leaves the others to `claim show`.
 _MOST_WITH_WHOLE_DIFFS = 100
 
 
@@ -33,32 +34,32 @@ class Content(Struct):
     counts: Counts
 
 
-def gather(workspace: Workspace) -> Content:
+def gather(workspace: Workspace, *, whole_diffs: bool = False) -> Content:
     def from_snapshot(snapshot: Snapshot) -> Content:
         entries = {entry.id: entry for entry in snapshot.entries()}
         claims = [entry for entry in entries.values() if isinstance(entry.item, Claim)]
-        cards = _judged(workspace, snapshot, claims, entries.get)
+        cards = _judged(workspace, snapshot, claims, whole_diffs)
         return Content(_topics(entries), [cards.of(entry) for entry in claims], count(list(cards.results.values())))
 
     return workspace.read(from_snapshot)
 
 
-def cards_of(workspace: Workspace, ids: Sequence[str]) -> list[Card]:
-    """These claims as they are now, and any that replaced them, with whole diffs. One that was purged is left out."""
+def cards_of(workspace: Workspace, ids: Sequence[str], *, whole_diffs: bool = False) -> list[Card]:
+    """These claims as they are now, and any that replace or rival them. One that was purged is left out."""
 
     def from_snapshot(snapshot: Snapshot) -> list[Card]:
-        successors = [later for entry in map(snapshot.get, ids) if entry for later in entry.superseded_by]
-        found = map(snapshot.get, dict.fromkeys([*ids, *successors]))
+        named = [entry for entry in map(snapshot.get, ids) if entry]
+        successors = [later for entry in named for later in entry.superseded_by]
+        opposed = [other.id for entry in named for other, _ in rivals(entry, snapshot)]
+        found = map(snapshot.get, dict.fromkeys([*ids, *successors, *opposed]))
         claims = [entry for entry in found if entry and isinstance(entry.item, Claim)]
-        cards = _judged(workspace, snapshot, claims, snapshot.get)
+        cards = _judged(workspace, snapshot, claims, whole_diffs)
         return [cards.of(entry) for entry in claims]
 
     return workspace.read(from_snapshot)
 
 
-def _judged(
-    workspace: Workspace, snapshot: Snapshot, claims: Sequence[Entry], find: Callable[[str], Entry | None]
-) -> Cards:
+def _judged(workspace: Workspace, snapshot: Snapshot, claims: Sequence[Entry], whole_diffs: bool) -> Cards:
     live = {entry.id: entry for entry in claims if entry.is_live}
 
     def results(ids: Iterable[str], detail: Detail) -> dict[str, Result]:
@@ -66,9 +67,10 @@ def _judged(
         return {result.id: result for result in judge.results([live[claim_id] for claim_id in ids])}
 
     judged = results(live, Detail.EVIDENCE)
-    changed = [result for result in judged.values() if result.impact]
+    changed = [result for result in judged.values() if whole_diffs and result.impact]
     changed.sort(key=lambda result: (not awaits_review(result), urgency(result)))
-    return Cards(find, judged, results((result.id for result in changed[:_MOST_WITH_WHOLE_DIFFS]), Detail.FULL))
+    whole = results((result.id for result in changed[:_MOST_WITH_WHOLE_DIFFS]), Detail.FULL)
+    return Cards(snapshot, judged, whole, workspace.repository.user_name() if workspace.repository.git_dir else "")
 
 
 def _topics(entries: Mapping[str, Entry]) -> list[Topic]:

@@ -10,6 +10,7 @@ from moorline.cli.view.content import cards_of
 from moorline.memory.workspace import Workspace
 from moorline.memory.write.batches import revoke
 from moorline.memory.write.decisions import settle
+from moorline.memory.write.settle import distinct
 from moorline.results.settled import Decided
 
 
@@ -48,6 +49,15 @@ class Desk(NamedTuple):
             stored = [decided for decided in settled.decisions if decided.outcome == "settled"]
             self.done.append(Done(settled.batch, stored))
         return self._answer(list(settled.decisions), settled.warnings)
+
+    def keep_both(self, one: str, other: str) -> Answer:
+        changed = distinct(self.workspace, one, other)
+        decisions = [
+            Decided(claim_id, "distinct", "settled" if changed.batch else "unchanged") for claim_id in (one, other)
+        ]
+        if changed.batch:
+            self.done.append(Done(changed.batch, decisions))
+        return self._answer(decisions, changed.warnings)
 
     def undo(self, batch: str) -> Answer:
         done = next((done for done in self.done if done.batch == batch), None)

@@ -1,5 +1,7 @@
 """What the page shows of an anchor or a dependency. Its words are plain text, where the packet's are Markdown."""
 
+import re
+
 from msgspec import Struct
 
 from moorline.base.text import plural
@@ -7,6 +9,8 @@ from moorline.freshness.verdicts import BROKEN, UNCOMMITTED, AnchorResult, Statu
 from moorline.graph.model import Anchor
 from moorline.results.claims import Result
 from moorline.results.render.markdown import dependency_place, place
+
+_LEFT_OUT = re.compile(r"^[-+]?\.\.\. ", re.MULTILINE)
 
 
 class Citation(Struct, omit_defaults=True):
@@ -33,7 +37,7 @@ def anchors_of(result: Result, whole: Result | None) -> list[Citation]:
     citations = [_citation(anchor) for anchor in result.anchors]
     for at, cited in enumerate(citations):
         if result.anchors[at].status is Status.CHANGED or cited.diff:
-            cited.whole = _if_more(whole.anchors[at].diff, cited.diff) if whole else ""
+            cited.whole = _if_more(whole.anchors[at].diff, cited.diff) if whole else _if_cut(cited.diff)
     return citations
 
 
@@ -41,12 +45,16 @@ def dependencies_of(result: Result, whole: Result | None) -> list[Citation]:
     diffs = {dependency_place(dependency): dependency.diff for dependency in whole.dependencies} if whole else {}
     citations = [Citation(dependency_place(dependency), diff=dependency.diff) for dependency in result.dependencies]
     for cited in citations:
-        cited.whole = _if_more(diffs.get(cited.place), cited.diff) if whole else ""
+        cited.whole = _if_more(diffs.get(cited.place), cited.diff) if whole else _if_cut(cited.diff)
     return citations
 
 
 def _if_more(whole: str | None, shown: str | None) -> str | None:
     return None if whole == shown else whole
+
+
+def _if_cut(shown: str | None) -> str | None:
+    return "" if shown is None or _LEFT_OUT.search(shown) else None
 
 
 def _citation(anchor: AnchorResult) -> Citation:

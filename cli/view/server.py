@@ -56,6 +56,7 @@ class _Requests:
             Route("/claim", self._claim),
             Route("/dead", self._dead),
             Route("/settle", self._settle, methods=["POST"]),
+            Route("/distinct", self._distinct, methods=["POST"]),
             Route("/undo", self._undo, methods=["POST"]),
         ]
         handlers = {MoorlineError: _failure, OSError: _failure}
@@ -72,7 +73,7 @@ class _Requests:
         return _json(None if is_current else {"content": gather(self._workspace), "live": live})
 
     def _claim(self, request: Request) -> Response:
-        return _json({"claims": cards_of(self._workspace, request.query_params.getlist("id"))})
+        return _json({"claims": cards_of(self._workspace, request.query_params.getlist("id"), whole_diffs=True)})
 
     def _dead(self, request: Request) -> Response:
         """Apart from the page, which need not wait for every document to be read."""
@@ -81,6 +82,10 @@ class _Requests:
     async def _settle(self, request: Request) -> Response:
         decisions = parse_json((await request.body()).decode(errors="replace"), "decision list")
         return await run_in_threadpool(_write, partial(self._desk.settle, decisions))
+
+    def _distinct(self, request: Request) -> Response:
+        given = request.query_params
+        return _write(partial(self._desk.keep_both, given.get("id", ""), given.get("other", "")))
 
     def _undo(self, request: Request) -> Response:
         return _write(partial(self._desk.undo, request.query_params.get("batch", "")))

@@ -248,7 +248,7 @@ def test_ten_thousand_claims_are_all_within_reach(visit, repo, write_page):
     second_page = queue(page)
     open_claim(page, second_page[0])
     page.keyboard.press("k")
-    assert len(second_page) == 50 and shown_id(page) == queue(page)[-1] not in second_page
+    assert len(second_page) == 100 and shown_id(page) == queue(page)[-1] not in second_page
     for name in ("Review queue", "Map", "All claims"):
         page.get_by_role("tab", name=name).click()
         assert page.locator("*").count() < 2500

@@ -37,7 +37,7 @@ def ask(link, method, path, body=None, **changed):
 def test_every_request_needs_the_token_the_host_and_the_origin(noted, serve):
     link = serve(noted)
     requests = [("GET", path) for path in ("/", "/content", "/claim?id=claim.retries", "/dead", "/nothing")]
-    for method, path in [*requests, ("POST", "/settle"), ("POST", "/undo")]:
+    for method, path in [*requests, ("POST", "/settle"), ("POST", "/distinct"), ("POST", "/undo")]:
         answers = [
             *(ask(link._replace(token=token), method, path) for token in ("", link.token[:-1], "%C3%A9")),
             ask(link, method, path, Host=f"other.invalid:{link.port}", Origin=f"http://other.invalid:{link.port}"),

@@ -76,6 +76,18 @@ def test_coming_back_to_the_window_shows_what_others_wrote(page, shop):
     assert shown_id(page) == "claim.retries"
 
 
+def test_an_answer_that_comes_late_does_not_interrupt_typing(page, shop):
+    held = []
+    page.route("**/settle*", lambda route: held.append(route))
+    page.keyboard.press("c")
+    open_claim(page, "claim.guest")
+    page.keyboard.press("r")
+    page.keyboard.type("No guest ")
+    notice_after(page, lambda: held[0].continue_())
+    page.keyboard.type("can buy")
+    assert page.get_by_label("Why it is obsolete").input_value() == "No guest can buy"
+
+
 def test_a_refusal_keeps_what_was_typed(page, shop):
     before = live_texts(shop)
     page.keyboard.press("e")
@@ -130,3 +142,72 @@ def test_offline_commands_are_quoted_for_any_words(repo, visit, write_page):
     page.keyboard.type("--it's gone")
     assert run_copied(page, repo, "Enter") == [0]
     assert repo.memory.show("a'$b").reason == "--it's gone"
+
+
+def job(number, tries=3, log="info"):
+    padding = "".join(f"    step_{n}({log!r})\n    pause()\n" for n in range(30))
+    return f"def job_{number}(message):\n{padding}    return post(message, tries={tries})\n"
+
+
+@pytest.fixture
+def jobs(repo):
+    """The last one's number has changed. The others changed only in lines that their claims do not speak of."""
+    repo.commit({f"job{n}.py": job(n) for n in range(4)})
+    repo.apply(*(claim(f"c{n}", f"Job {n} will post a message with 3 tries.", f"job{n}.py#job_{n}") for n in range(4)))
+    repo.commit({f"job{n}.py": job(n).replace("step_0(", "trace(") for n in range(3)} | {"job3.py": job(3, 8, "debug")})
+    return repo
+
+
+def test_ticked_claims_are_confirmed_together_each_as_it_was_shown(jobs, serve, visit):
+    page = visit(serve(jobs))
+    assert (queue(page)[0], texts(page, ".group h3")) == ("c3", ["Probably false1", "Probably still true3"])
+    assert "3 became 8" in page.locator(".reason").inner_text().replace("`", "")
+    page.keyboard.press("x")
+    assert page.locator("#ticked button").count() == 0
+    page.get_by_role("button", name="Tick these").click()
+    jobs.edit("job1.py", "step_1(", "other(")
+    said = notice_after(page, "b")
+    assert said.startswith("Confirmed 2 claims.") and "Not stored (c1)" in said
+    assert (queue(page), shown_id(page)) == (["c3", "c1"], "c1")
+    assert notice_after(page, "u") == "Undone: Confirmed 2 claims."
+    assert {freshness for freshness, _ in jobs.verdicts().values()} == {"content"}
+
+
+def test_the_whole_diff_comes_on_request(jobs, serve, visit, write_page):
+    for where in (serve(jobs), write_page(jobs)):
+        page = visit(where)
+        assert "tries" in texts(page, ".diff mark") and page.locator(".diff ins").count() < 31
+        page.keyboard.press("d")
+        page.get_by_role("button", name="Only what bears").wait_for()
+        assert page.locator(".diff ins").count() == 31
+
+
+def test_a_changed_dependency_queues_a_claim_whose_own_code_is_the_same(repo, serve, visit):
+    repo.commit(
+        {"limits.py": "TRIES = 3\n", "net.py": "from limits import TRIES\n\n\ndef tries():\n    return TRIES\n"}
+    )
+    repo.claim("c", "There are 3 tries.", "net.py#tries")
+    repo.commit({"limits.py": "TRIES = 8\n"})
+    page = visit(serve(repo))
+    assert texts(page, ".card .verdict, .diff ins") == ["Suspect", "+TRIES = 8"]
+    assert notice_after(page, "c") == "Confirmed c." and repo.memory.show("c").impact is None
+
+
+def test_a_teams_conflict_is_settled_either_way(repo, serve, visit):
+    repo.commit({"net.py": "TRIES = 3\n"})
+    repo.claim("c", "Three tries.", "net.py#TRIES")
+    assert repo.run("share").code == 0
+    base = repo.commit()
+    for name, wording in (("one", "It tries thrice."), ("two", "Three attempts are made.")):
+        repo.git("switch", "-qc", name, base)
+        repo.git("config", "user.name", f"Author {name}")
+        repo.memory.revise("c", wording)
+        repo.commit()
+    repo.git("merge", "-q", "one")
+    page = visit(serve(repo), fragment="#view=conflicts")
+    assert sorted(texts(page, ".side small")) == ["Author one", "Author two"]
+    assert notice_after(page, page.get_by_role("button", name="Keep both").click) == "Kept 2 claims."
+    assert texts(page, ".nothing strong") == ["No conflicts"]
+    notice_after(page, "u")
+    notice_after(page, page.locator(".side", has_text="thrice").get_by_role("button", name="Keep this").click)
+    assert list(live_texts(repo)) == ["It tries thrice."]

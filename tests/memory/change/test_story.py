@@ -5,7 +5,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from moorline.memory.write.share import share
 from moorline.results.render.job_summary import _plain
 from tests.repo import claim
 
@@ -36,7 +35,7 @@ def change(request, repo, tmp_path):
     repo.commit({"net.py": code(**dict.fromkeys(NAMES, 3))})
     repo.apply(*(claim(name, f"`{name}` returns 3.", f"net.py#{name}") for name in NAMES))
     if request.param == "shared":
-        share(repo.memory._workspace)
+        assert repo.run("share").code == 0
     commit({"net.py": code(**dict.fromkeys(NAMES, 3) | {"port": 80})})
     repo.git("switch", "-qc", "change")
     repo.write({"net.py": code(retries=5, timeout="1 + 2", pool=9, port=80), "cache.py": code(ttl=60, size=10)})
@@ -74,7 +73,7 @@ def test_every_kind_of_write_is_listed_and_one_both_added_and_broken_fails(chang
 def test_deleting_a_shared_claims_file_is_listed_without_its_text(repo):
     repo.commit({"net.py": code(port=80)})
     repo.claim("port", "It listens on 80.", "net.py#port")
-    share(repo.memory._workspace)
+    assert repo.run("share").code == 0
     repo.commit()
     assert repo.run("claim", "purge", "port").code == 0
     ran = repo.run("graph", "audit", "--base", "HEAD", "--format", "markdown")

@@ -22,7 +22,7 @@ function claimView(claim) {
     "div",
     { class: "statement" },
     element("header", {}, verdict(claim.state), element("code", { class: "id" }, linkTo(claim.id, claim.id))),
-    element("h3", { class: "stored" }, claim.text),
+    element("h3", { class: "stored" }, withCode(claim.text)),
     impact && element("p", { class: "reason" }, impactLevel(impact), element("span", {}, withCode(impact.reason))),
     claim.advice && element("p", { class: "advice stored" }, claim.advice),
   );
@@ -30,7 +30,8 @@ function claimView(claim) {
     "div",
     { class: "evidence" },
     evidence(claim),
-    claim.earlier && earlierWording(claim.earlier),
+    claim.earlier && otherWording("Earlier wording that holds here: ", claim.earlier),
+    memory.rivalsOf(claim).map(({ claims: [, other] }) => otherWording("In conflict with ", other)),
     facts(claim),
     historyOf(claim),
   );
@@ -45,7 +46,7 @@ function evidence(claim) {
   const section = element("div", { class: "citations" });
   const draw = (shown, whole) => {
     const marks = new Set(shown.marks);
-    const citations = (list) => list.map((each) => citation(each, marks, whole));
+    const citations = (list) => list.map((each) => citation(each, whole, (diff) => diffView(diff, marks, toggle)));
     const toggle = async () => {
       const wanted = whole ? shown : await withWholeDiffs(shown);
       if (wanted) draw(wanted, !whole);
@@ -56,7 +57,7 @@ function evidence(claim) {
     const label = whole ? "Only what bears on the claim" : "Whole diff";
     redraw(
       section,
-      citations(shown.anchors),
+      citations(shown.anchors.toSorted((a, b) => (a.status === "unchanged") - (b.status === "unchanged"))),
       dependencies.length > 0 && element("h4", {}, "What it leans on has changed"),
       citations(dependencies.filter(hasDiff)),
       namesOf(dependencies.filter((each) => !hasDiff(each))),
@@ -72,7 +73,7 @@ function namesOf(dependencies) {
   return names.length > 0 && element("p", { class: "names advice" }, names);
 }
 
-function citation({ place, status, remarks = [], quote, diff, whole }, marks, inFull) {
+function citation({ place, status, remarks = [], quote, diff, whole }, inFull, drawDiff) {
   const shown = (inFull && whole) || diff;
   return element(
     "div",
@@ -80,16 +81,16 @@ function citation({ place, status, remarks = [], quote, diff, whole }, marks, in
     element(
       "header",
       {},
-      element("p", {}, element("code", {}, breakable(place)), status && element("b", {}, status)),
+      element("p", {}, element("code", {}, breakable(place)), " ", status && element("b", {}, status)),
       remarks.map((remark) => element("p", { class: "advice" }, remark)),
     ),
     quote && element("blockquote", { class: "stored" }, quote),
-    shown && diffView(shown, marks),
+    shown && drawDiff(shown),
   );
 }
 
-function earlierWording({ id, text }) {
-  const label = element("p", { class: "advice" }, "Earlier wording that holds here: ", linkTo(id, id));
+function otherWording(relation, { id, text }) {
+  const label = element("p", { class: "advice" }, relation, linkTo(id, id));
   return element("div", { class: "earlier" }, label, element("p", { class: "stored" }, text));
 }
 

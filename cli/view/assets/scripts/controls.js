@@ -5,11 +5,11 @@ const isFiltered = () => Boolean(chosen.query.trim() || chosen.states.length || 
 
 function drawControls() {
   for (const tab of byId("tabs").children) {
-    const { count, optional } = VIEWS.get(tab.dataset.view);
+    const { count, isEmpty } = VIEWS.get(tab.dataset.view);
     const selected = tab.dataset.view === chosen.view;
     tab.setAttribute("aria-selected", selected);
     tab.tabIndex = selected ? 0 : -1;
-    tab.hidden = Boolean(optional?.()) && !selected;
+    tab.hidden = Boolean(isEmpty?.()) && !selected;
     if (count) tab.lastElementChild.textContent = figure(count());
   }
   byId("panel").setAttribute("aria-labelledby", `tab-${chosen.view}`);

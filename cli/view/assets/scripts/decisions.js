@@ -1,7 +1,7 @@
 // Confirm, reword, re-anchor, retire and undo, and the notice that says how each went.
 
 const CHANGED_MEANWHILE = "This claim or its code has changed meanwhile. Read it as it is now.";
-const PAST_TENSE = { confirm: "Confirmed", revise: "Revised", retire: "Retired" };
+const PAST_TENSE = { confirm: "Confirmed", revise: "Revised", retire: "Retired", distinct: "Kept" };
 
 const confirmation = (claim) => ({ id: claim.id, action: "confirm", seen: claim.token });
 
@@ -75,6 +75,15 @@ function resemblances(done) {
   return done.flatMap(({ similar }) =>
     similar.map(({ id }) => element("span", {}, "It resembles ", linkTo(id, id), ".")),
   );
+}
+
+async function keepBoth(one, other) {
+  if (!live) return offerCommand(commandLine("distinct", [one.id, other.id], []));
+  const answer = await write("distinct", { id: one.id, other: other.id });
+  if (!answer) return;
+  memory.update(answer.claims);
+  drawEverything();
+  notify(summaryOf(answer.decisions));
 }
 
 async function undo() {

@@ -2,23 +2,29 @@
 
 // marks.py cuts a line in the same places.
 const WORDS = /\d+(?:\.\d+)+|[\p{L}\p{M}\p{N}_]+|\s+|[^]/gu;
+const LEFT_OUT = /^[-+]?\.\.\. (and )?[\d,]+ /;
 // Lines that share less than this are not one line that was edited.
 const LEAST_ALIKE = 0.4;
 
 const wordsIn = (text) => text.match(WORDS) ?? [];
 
-function diffView(diff, marks) {
+function diffView(diff, marks, showTheRest) {
   const lines = diff.split("\n");
   const counterparts = pairUp(lines);
   const drawn = lines.map((line, at) => {
     const tag = { "-": "del", "+": "ins", " ": "span" }[line[0]];
-    if (!tag) return element("span", { class: "hunk" }, line);
+    if (!tag || LEFT_OUT.test(line)) return lineBetweenHunks(line, showTheRest);
     const parts = splitAtDifference(line.slice(1), counterparts.get(at)?.slice(1));
     const [before, differing, after] = parts.map((words) => withMarks(words, marks));
     const shaded = differing.length > 0 && element("b", {}, differing);
     return element(tag, {}, element("span", { class: "sign" }, line[0]), before, shaded, after);
   });
   return element("pre", { class: "diff" }, drawn);
+}
+
+function lineBetweenHunks(line, showTheRest) {
+  if (LEFT_OUT.test(line)) return element("span", { class: "hunk" }, button(line, showTheRest, { class: "link" }));
+  return element("span", { class: "hunk" }, line.replace(/^@@ ?/, ""));
 }
 
 // Only where as many lines are added as were removed is it clear which replaced which.

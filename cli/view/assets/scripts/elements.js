@@ -49,7 +49,8 @@ function paged(items, { size, noun, draw, list = "", start = 0, turned = () => {
   let page = Math.floor(Math.max(start, 0) / size) + 1;
 
   function show() {
-    shown.replaceChildren(...items.slice((page - 1) * size, page * size).map((item) => element("li", {}, draw(item))));
+    const onThisPage = items.slice((page - 1) * size, page * size);
+    shown.replaceChildren(...onThisPage.map((item) => element("li", {}, draw(item, onThisPage))));
     // A button that is really disabled would drop the keyboard's focus.
     back.setAttribute("aria-disabled", page === 1);
     on.setAttribute("aria-disabled", page === pages);

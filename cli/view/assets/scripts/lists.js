@@ -1,6 +1,10 @@
 // The views that are plain lists: all claims, conflicts and dead references.
 
 const LIST_PAGE = 50;
+const CAUSES = new Map([
+  ["revisions", "Two revisions of one claim"],
+  ["namesakes", "One id for two claims"],
+]);
 
 function longList(items, noun, draw) {
   const turned = (list) => {
@@ -22,7 +26,7 @@ function claimRow(claim) {
     "button",
     { ...attributes, click },
     verdict(claim.state),
-    element("span", { class: "gist" }, claim.text),
+    element("span", { class: "gist" }, withCode(claim.text)),
   );
 }
 
@@ -32,35 +36,34 @@ function allView() {
 }
 
 function openConflicts() {
-  return memory.conflicts
-    .map((conflict) => ({
-      ...conflict,
-      claims: conflict.ids.map((id) => memory.get(id)).filter((claim) => claim && isLive(claim)),
-    }))
-    .filter(({ claims }) => claims.length > 1);
+  const matched = new Set(matches);
+  return memory.conflicts.filter(({ claims }) => claims.some((claim) => matched.has(claim)));
 }
 
 function conflictsView() {
-  const draw = ({ cause, claims }) => {
-    const side = (kept) => {
-      const others = claims.filter((claim) => claim !== kept);
-      const retirement = ({ id, token }) => ({
-        id,
-        action: "retire",
-        seen: token,
-        reason: `${kept.id} was kept instead`,
-      });
-      return element(
-        "div",
-        { class: "side" },
-        claimRow(kept),
-        button("Keep only this", () => decide(others.map(retirement))),
-      );
-    };
-    return element("div", { class: "conflict" }, element("p", { class: "advice" }, cause), claims.map(side));
+  const draw = ({ cause, claims: [one, other] }) => {
+    const heading = element(
+      "p",
+      { class: "advice" },
+      CAUSES.get(cause),
+      button("Keep both", () => keepBoth(one, other)),
+    );
+    return element("div", { class: "conflict" }, heading, side(one, other), side(other, one));
   };
   const conflicts = openConflicts();
-  return conflicts.length ? longList(conflicts, "conflicts", draw) : nothing("No conflicts", "Every one is settled.");
+  return conflicts.length ? longList(conflicts, "conflicts", draw) : nothing("No conflicts");
+}
+
+function side(kept, dropped) {
+  const retirement = { id: dropped.id, action: "retire", seen: dropped.token, reason: `replaced by ${kept.id}` };
+  const row = claimRow(kept);
+  row.lastChild.append(element("small", { class: "advice" }, kept.history[0].by));
+  return element(
+    "div",
+    { class: "side" },
+    row,
+    button("Keep this one", () => decide([retirement])),
+  );
 }
 
 function deadReferences() {
@@ -85,5 +88,7 @@ function deadView() {
     );
   };
   const dead = deadReferences();
-  return dead.length ? longList(dead, "dead references", draw) : nothing("No dead reference matches");
+  if (!dead.length) return nothing("No dead reference to show");
+  const advice = withCode("Mend these in an editor. `moorline docs check --fix` rewrites the paths that were renamed.");
+  return [element("p", { class: "advice lead" }, advice), longList(dead, "dead references", draw)];
 }

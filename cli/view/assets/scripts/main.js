@@ -6,8 +6,8 @@ const VIEWS = new Map([
   ["queue", { draw: queueView, count: () => queued().length }],
   ["all", { draw: allView, count: () => matches.length }],
   ["map", { draw: mapView }],
-  ["conflicts", { draw: conflictsView, count: () => openConflicts().length, optional: () => !openConflicts().length }],
-  ["dead", { draw: deadView, count: () => deadReferences().length, optional: () => !allDead.length }],
+  ["conflicts", { draw: conflictsView, count: () => openConflicts().length, isEmpty: () => !memory.conflicts.length }],
+  ["dead", { draw: deadView, count: () => deadReferences().length, isEmpty: () => !allDead.length }],
 ]);
 
 // Undefined on an offline page.
@@ -50,12 +50,28 @@ function show(next) {
 
 // For when the memory itself has changed.
 function drawEverything(changes = {}) {
-  const scrolled = queueScrolled();
+  const [scrolled, returnToPlace] = [queueScrolled(), readersPlace()];
   Object.assign(chosen, changes);
   history.replaceState(null, "", addressOf(chosen));
   drawOptions();
   drawView();
   drawClaim(scrolled);
+  returnToPlace();
+}
+
+// An answer may come while the reader is typing. With the focus lost, their next letters would be taken for decisions.
+function readersPlace() {
+  const [id, scrolled, focused] = [shownClaim()?.id, byId("pane")?.scrollTop, document.activeElement];
+  const { name, selectionStart, selectionEnd } = focused;
+  const namesakes = () => [...document.getElementsByName(name ?? "")];
+  const at = namesakes().indexOf(focused);
+  return () => {
+    if (id !== shownClaim()?.id) return;
+    byId("pane")?.scrollTo(0, scrolled);
+    const same = namesakes()[at];
+    same?.focus({ preventScroll: true });
+    if (typeof selectionStart === "number") same?.setSelectionRange(selectionStart, selectionEnd);
+  };
 }
 
 function drawView() {

@@ -81,7 +81,7 @@ class Picture {
     const none = outOf ? `The filters hide its ${plural(outOf, "claim")}.` : "It has none.";
     const draw = (claim) => {
       const attributes = { class: "node claim", "aria-haspopup": "dialog", click: () => choose({ claim: claim.id }) };
-      const text = element("bdi", { class: "gist" }, claim.text);
+      const text = element("bdi", { class: "gist" }, withCode(claim.text));
       return this.#keep(claim, element("button", attributes, verdict(claim.state), text));
     };
     return [

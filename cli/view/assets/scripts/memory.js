@@ -26,13 +26,12 @@ class Memory {
   #claims = new Map();
   #unplaced = { type: "component", id: "", name: "No component", parents: [], touches: [] };
 
-  constructor({ topics, claims, conflicts = [] }) {
+  constructor({ topics, claims }) {
     this.topicsById = new Map(topics.map((topic) => [topic.id, topic]));
     for (const topic of topics) {
       topic.parents = this.#named(topic.parents);
       topic.touches = this.#named(topic.touches);
     }
-    this.conflicts = conflicts;
     this.update(claims);
   }
 
@@ -52,6 +51,12 @@ class Memory {
     if (this.claims.some((claim) => claim.within.has(this.#unplaced))) this.topicsById.set("", this.#unplaced);
     this.topics = [...this.topicsById.values()];
     this.live = this.claims.filter(isLive);
+    this.conflicts = this.live.flatMap((claim) => this.rivalsOf(claim)).filter(({ claims: [a, b] }) => a.id < b.id);
+  }
+
+  rivalsOf(claim) {
+    const conflicts = (claim.rivals ?? []).map(([id, cause]) => ({ cause, claims: [claim, this.get(id)] }));
+    return conflicts.filter(({ claims: [, other] }) => other && isLive(other));
   }
 
   #named(ids) {

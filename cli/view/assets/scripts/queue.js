@@ -1,12 +1,13 @@
 // The queue: a list in order of impact, beside one claim.
 
-const QUEUE_PAGE = 50;
+const QUEUE_PAGE = 100;
 // Each ticked claim's confirmation, with the token of the evidence that was shown when it was ticked.
 const ticks = new Map();
 // With no room for both, the list gives way to the claim that was chosen.
 const narrowScreen = matchMedia("(max-width: 52rem)");
 
 const queued = () => matches.filter((claim) => claim.queued);
+const isOf = (level) => (claim) => levelOf(claim) === level;
 const canTick = (claim) => claim.queued && claim.confirmable && levelOf(claim) === "low";
 
 function queueView() {
@@ -23,13 +24,18 @@ const queueScrolled = () => byId("queue")?.querySelector("ul")?.scrollTop;
 
 function drawQueue(scrolled = queueScrolled()) {
   const [queue, shown] = [queued(), shownClaim()];
-  const groups = Map.groupBy(queue, levelOf);
-  const draw = (claim) => {
-    const group = groups.get(levelOf(claim));
-    return [group[0] === claim && groupHeading(levelOf(claim), group), queueRow(claim, claim.id === shown?.id)];
+  const counts = new Map([...LEVELS.keys()].map((level) => [level, queue.filter(isOf(level)).length]));
+  const draw = (claim, onThisPage) => {
+    const level = levelOf(claim);
+    const opensGroup = onThisPage.find(isOf(level)) === claim;
+    const heading = opensGroup && groupHeading(level, counts.get(level), onThisPage.filter(isOf(level)));
+    return [heading, queueRow(claim, claim.id === shown?.id)];
   };
   const start = queue.findIndex(({ id }) => id === shown?.id);
-  const turned = (list) => list.scrollTo(0, 0);
+  const turned = (list) => {
+    list.scrollTo(0, 0);
+    drawTicks();
+  };
   redraw(
     byId("queue"),
     paged(queue, { size: QUEUE_PAGE, noun: "claims", draw, start, turned }),
@@ -48,11 +54,12 @@ function scrollWithin(list, item) {
   list.scrollTop += Math.min(inner.top - outer.top, 0) + Math.max(inner.bottom - outer.bottom, 0);
 }
 
-function groupHeading(level, group) {
-  const tickable = group.filter(canTick);
+// What is on another page has not been shown, so it is not ticked.
+function groupHeading(level, total, listed) {
+  const tickable = listed.filter(canTick);
   const toggleAll = () => setTicks(tickable, !tickable.every(({ id }) => ticks.has(id)));
-  const all = tickable.length > 1 && button("Tick all", toggleAll, { class: "link", name: "tick-all" });
-  const count = element("span", { class: "count" }, figure(group.length));
+  const all = tickable.length > 1 && button("Tick these", toggleAll, { class: "link", name: "tick-all" });
+  const count = element("span", { class: "count" }, figure(total));
   return element("div", { class: "group" }, element("h3", { "data-level": level }, LEVELS.get(level), count), all);
 }
 
@@ -67,7 +74,7 @@ function queueRow(claim, isShown) {
       tabindex: isShown ? 0 : -1,
       click: () => choose({ claim: claim.id }),
     },
-    element("span", { class: "gist" }, claim.text),
+    element("span", { class: "gist" }, withCode(claim.text)),
     element("small", { class: "clipped" }, withCode(claim.impact?.reason ?? STATES.get(claim.state).meaning)),
   );
   const tick = canTick(claim) && element("label", {}, element("input", { ...box, tabindex: isShown ? 0 : -1 }));

@@ -36,7 +36,7 @@ async function refresh() {
   const before = writes;
   const answer = await ask("content", { stamp: live.stamp });
   refreshing = false;
-  if (!answer || writes !== before) return;
+  if (!answer || writes !== before || document.activeElement.closest("form")) return;
   const shown = memory.get(shownClaim()?.id);
   live = answer.live;
   memory = new Memory(answer.content);
