@@ -11,10 +11,14 @@ class Reason(Enum):
     OUTDATED_BASELINE = auto()
     HIDDEN_BY_ERROR = auto()
     END_HIDDEN_BY_ERROR = auto()
+    SECRET_UNKNOWN = auto()
 
     # What was seen in the anchor's own file.
     SYNTAX_ERROR = auto()
     COMMENTED_OUT = auto()
+    GROWN = auto()
+    SECRET_CHANGED = auto()
+    REPEATED = auto()
 
     # The search for moved code did not finish.
     OUT_OF_BUDGET = auto()

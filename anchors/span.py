@@ -10,15 +10,22 @@ from moorline.grammars.detect import detect, languages
 # Raise it with any released change to how fingerprints are made that is not confined to one language's rules.
 SCHEME = 1
 PLAIN = "text"
-# The context of a quote that begins outside any comment.
-IN_CODE = "code"
+# Begins the reach of a symbol that has a syntax error, but nothing round it that could belong to it.
+ONLY_ITSELF = "="
 
 
 class Target(NamedTuple):
-    """What is cited within a file: a symbol, a quote, or with neither the whole file."""
+    """What is cited within a file: a symbol, a quote, a range, or with none of them the whole file."""
 
     path: SymbolPath = ()
     quote: str | None = None
+    # A range is captured by its first and last line, and from then on found by its marks.
+    lines: tuple[int, int] | None = None
+    marks: str = ""
+
+    @property
+    def is_range(self) -> bool:
+        return bool(self.lines or self.marks)
 
 
 class Span(NamedTuple):
@@ -34,6 +41,10 @@ class Span(NamedTuple):
     # The first line and the text of each definition.
     texts: tuple[tuple[int, str], ...] = ()
     has_error: bool = False
+    # A hash of the text that could belong to it, if a syntax error hides how far it goes.
+    reach: str = ""
+    # A changed range of which so little is left here that it may rather have moved.
+    is_faint: bool = False
 
 
 class Absent(NamedTuple):
@@ -42,6 +53,8 @@ class Absent(NamedTuple):
     in_error: bool = False
     # Every syntax error is within the body of code that does not name it, so none of them can hide it.
     clear_of_errors: bool = False
+    # A range's text is there, but nothing tells it from its repetitions.
+    is_ambiguous: bool = False
 
 
 def digest(data: bytes) -> str:

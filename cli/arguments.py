@@ -47,7 +47,11 @@ class Parser(argparse.ArgumentParser):
 
     def add_anchors(self) -> None:
         self.add_argument(
-            "--anchor", dest="anchors", action="append", metavar="FILE[#SYMBOL]", help="the code that it rests on"
+            "--anchor",
+            dest="anchors",
+            action="append",
+            metavar="FILE[#SYMBOL]",
+            help="the code that it rests on; FILE:10-20 for lines",
         )
         self.add_argument(
             "--quote", dest="anchors", action="append", nargs=2, metavar=("FILE", "TEXT"), help="text that it rests on"
@@ -72,7 +76,7 @@ def path_from(call: "Call", written: str) -> str:
     return here if means_here and here.startswith(str(root)) else written
 
 
-def anchors_from(call: "Call") -> list[dict[str, str | None]]:
+def anchors_from(call: "Call") -> list[dict[str, Any]]:
     def locate(written: str) -> str:
         return path_from(call, written)
 

@@ -11,14 +11,15 @@ from moorline.anchors.references.files import TreeFiles
 from moorline.anchors.references.model import Uses
 from moorline.anchors.references.tracer import Tracer
 from moorline.anchors.resolver import Budget, Resolver
-from moorline.anchors.span import SCHEME, Span, Target, grammar_of
+from moorline.anchors.span import SCHEME, Span, Target, digest, grammar_of
 from moorline.base import limits
 from moorline.base.errors import did_you_mean
 from moorline.base.redact import redact
 from moorline.freshness.check import Judgement
 from moorline.freshness.copies import copies_of
-from moorline.freshness.sighting import target_of
+from moorline.freshness.sighting import Sighting, target_of
 from moorline.freshness.supports import with_supports
+from moorline.freshness.verdicts import Status
 from moorline.git.tree import NoFile, Unreadable
 from moorline.graph.model import Anchor, Baseline, Claim, Occasion, Verification
 
@@ -33,7 +34,7 @@ class Wanted(NamedTuple):
 
     @classmethod
     def of(cls, anchor: Anchor) -> "Wanted":
-        return cls(anchor.file, anchor.symbol or Target(quote=anchor.quote))
+        return cls(anchor.file, anchor.symbol or Target(quote=anchor.quote, lines=anchor.lines))
 
     @classmethod
     def as_judged(cls, claim: Claim, judgement: Judgement) -> list["Wanted"]:
@@ -42,10 +43,17 @@ class Wanted(NamedTuple):
         for at, baseline in enumerate(judgement.verification.baselines if judgement.verification else ()):
             if baseline:
                 seen = judgement.sightings[at]
-                wanted[at] = cls(
-                    seen.moved_to.file if seen.span and seen.moved_to else baseline.file, target_of(baseline)
-                )
+                file = seen.moved_to.file if seen.span and seen.moved_to else baseline.file
+                wanted[at] = cls(file, _as_seen(baseline, seen))
         return wanted
+
+
+def _as_seen(baseline: Baseline, seen: Sighting) -> Target:
+    """A range that is gone keeps its marks, so that whatever now has its line numbers is not taken for it."""
+    place = seen.span or (baseline if seen.status is Status.UNCHANGED else None)
+    if baseline.marks and place and place.start_line and place.end_line:
+        return Target(lines=(place.start_line, place.end_line))
+    return target_of(baseline)
 
 
 class Captured(NamedTuple):
@@ -56,6 +64,8 @@ class Captured(NamedTuple):
     commit: str | None
     branch: str | None
     uncommitted: set[str]
+    # Those with a syntax error in or next to them.
+    unbounded: list[Wanted]
 
     def verification(self, claim: str, wanted: Iterable[Wanted], occasion: Occasion = Occasion.WRITTEN) -> Verification:
         baselines = tuple(self.baselines.get(each) for each in wanted)
@@ -64,7 +74,7 @@ class Captured(NamedTuple):
 
 
 def capture(resolver: Resolver, wanted: Iterable[Wanted]) -> Captured:
-    captured = Captured({}, {}, set(), resolver.tree.commit, resolver.tree.branch, set())
+    captured = Captured({}, {}, set(), resolver.tree.commit, resolver.tree.branch, set(), [])
     by_file = _in_readable_files(captured, resolver, wanted)
     jobs = {file: Capture(tuple(each.what for each in group), traced=True) for file, group in by_file.items()}
     readings = resolver.resolve(jobs, "Taking baselines")
@@ -105,11 +115,7 @@ def _note_supports(captured: Captured, resolver: Resolver, readings: Mapping[str
     for file, reading in readings.items():
         for question, answer in () if isinstance(reading, Unreadable) else reading.uses:
             tracer.tell(files, (file, question), answer)
-    spans = {
-        wanted: baseline
-        for wanted, baseline in captured.baselines.items()
-        if not baseline.directory and baseline.quote is None
-    }
+    spans = {wanted: baseline for wanted, baseline in captured.baselines.items() if baseline.has_dependencies}
     traces = tracer.trace(files, [(baseline.file, Uses(baseline.path)) for baseline in spans.values()])
     for (wanted, baseline), trace in zip(spans.items(), traces, strict=True):
         uncommitted = captured.uncommitted if captured.commit else trace.files
@@ -124,9 +130,13 @@ def _collect(captured: Captured, resolver: Resolver, findings: Mapping[Wanted, F
             captured.faults[wanted] = _no_target(wanted, found)
             continue
         texts = tuple(text for _, text in found.texts) if keeps_text else ()
-        redacted = tuple(redact(text, keep_lines=True) for text in texts)
-        if redacted != texts:
+        # A range was redacted as part of its file.
+        redacted = texts if found.target.is_range else tuple(redact(text, keep_lines=True) for text in texts)
+        is_redacted = redacted != texts or (found.target.is_range and texts and digest(texts[0].encode()) != found.raw)
+        if is_redacted:
             captured.redacted_files.add(file)
+        if found.reach:
+            captured.unbounded.append(wanted)
         kept = _capped(redacted)
         captured.baselines[wanted] = Baseline(
             file,
@@ -142,8 +152,10 @@ def _collect(captured: Captured, resolver: Resolver, findings: Mapping[Wanted, F
             start_line=found.start_line,
             end_line=found.end_line,
             errors=errors if found.target.quote is None else 0,
+            reach=found.reach if found.target.path and (errors or found.reach) else None,
+            marks=found.target.marks,
             text=kept,
-            whole=bool(texts) and kept == texts,
+            whole=bool(texts) and kept == texts and not is_redacted,
         )
 
 
@@ -179,4 +191,6 @@ def _no_target(wanted: Wanted, found: Finding) -> str:
         return f"cannot read {wanted.file}: {found.reason}."
     if isinstance(wanted.what, Target) and wanted.what.quote:
         return f"the quote is not in {wanted.file}. It must be whole words, and match but for line breaks."
+    if isinstance(wanted.what, Target) and wanted.what.marks:
+        return f"the range cannot be found in {wanted.file}."
     return getattr(found, "reason", "") or f"the symbol cannot be found in {wanted.file}."

@@ -79,7 +79,7 @@ def _noting_absence(anchor: AnchorResult, request: Request) -> AnchorResult:
 
 def _anchor_result(anchor: Anchor, baseline: Baseline | None, sighting: Sighting) -> AnchorResult:
     if baseline is None:
-        return AnchorResult(anchor.file, anchor.symbol, anchor.quote, Status.NO_BASELINE)
+        return AnchorResult(anchor.file, anchor.symbol, anchor.quote, Status.NO_BASELINE, cited_lines=anchor.lines)
     symbol = anchor.symbol
     if symbol and not is_full(symbol, baseline.path):
         symbol = display(baseline.path)
@@ -99,7 +99,15 @@ def _anchor_result(anchor: Anchor, baseline: Baseline | None, sighting: Sighting
         branch=sighting.branch,
         changed_constants=sighting.changed_constants,
         reason=explain(sighting.why) if sighting.why else None,
+        cited_lines=anchor.lines,
+        verbatim=_is_verbatim(baseline, sighting),
     )
+
+
+def _is_verbatim(baseline: Baseline, sighting: Sighting) -> bool | None:
+    if baseline.directory or baseline.quote is not None or sighting.status is Status.UNREADABLE:
+        return None
+    return sighting.span.raw == baseline.raw if sighting.span else sighting.status is Status.UNCHANGED
 
 
 def _lines(baseline: Baseline, sighting: Sighting) -> tuple[int | None, int | None]:

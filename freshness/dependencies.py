@@ -99,7 +99,7 @@ class _Screen:
         leaners = {}
         for at, (baseline, sighting) in enumerate(zip(verification.baselines, case.sightings, strict=True)):
             judged = case.verification.baselines[at]
-            if baseline is None or judged is None or baseline.quote is not None or sighting.status not in _FOUND:
+            if baseline is None or judged is None or not baseline.has_dependencies or sighting.status not in _FOUND:
                 continue
             file = _file_now(judged, sighting)
             if file != baseline.file or not self._is_untouched(baseline, verification.commit):

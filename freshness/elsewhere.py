@@ -12,7 +12,7 @@ from moorline.base.errors import GitError
 from moorline.freshness.compare import compare
 from moorline.freshness.request import Request
 from moorline.freshness.sighting import Cited, Sighting, target_of, unreadable
-from moorline.freshness.verdicts import BROKEN, Place, Status
+from moorline.freshness.verdicts import Place, Status
 from moorline.git.tree import Unreadable
 from moorline.graph.model import Baseline
 
@@ -24,7 +24,7 @@ def look_elsewhere(
     broken: dict[Cited, Baseline] = {}
     for cited, sighting in sightings.items():
         baseline = baselines[cited]
-        if sighting.status in BROKEN and baseline and not baseline.directory:
+        if _may_have_left(sighting) and baseline and not baseline.directory:
             broken[cited] = baseline
     if not broken:
         return {}
@@ -35,6 +35,12 @@ def look_elsewhere(
     followed = {cited: _followed(broken[cited], sightings[cited], place) for cited, place in found.items()}
     corrected = _second_look(followed, broken, request.resolver)
     return followed | corrected
+
+
+def _may_have_left(sighting: Sighting) -> bool:
+    if sighting.span:
+        return sighting.span.is_faint
+    return sighting.status in (Status.MISSING_FILE, Status.MISSING_SYMBOL)
 
 
 def _search(broken: Mapping[Cited, Baseline], request: Request) -> dict[Cited, Relocation]:
@@ -63,7 +69,10 @@ def _followed(baseline: Baseline, sighting: Sighting, found: Relocation) -> Sigh
     place = Place(found.file, display(path) if path else None)
     if found.fate in (Fate.MOVED, Fate.EDITED):
         return _arrived(compare(baseline, found.span, baseline.errors), place)
-    status = Status.AMBIGUOUS_SYMBOL if found.fate is Fate.AMBIGUOUS and path else sighting.status
+    if sighting.span:
+        return sighting
+    is_ambiguous = found.fate is Fate.AMBIGUOUS and (path or baseline.marks)
+    status = Status.AMBIGUOUS_SYMBOL if is_ambiguous else sighting.status
     return Sighting(status, moved_to=place, why=sighting.why or why)
 
 
@@ -85,7 +94,7 @@ def _second_look(
     """A file that the code had moved to, and that seems to lack it, may only be half typed."""
     asked: dict[str, list[Cited]] = {}
     for cited, sighting in followed.items():
-        if sighting.last_file:
+        if sighting.last_file and not sighting.span:
             asked.setdefault(sighting.last_file, []).append(cited)
     tasks = [
         (file, data, Check(tuple(Probe(target_of(baselines[cited])) for cited in asked[file])))
@@ -98,6 +107,6 @@ def _second_look(
                 seen = unreadable(reading)
             else:
                 seen = compare(baselines[cited], reading.findings[at], reading.errors)
-            if seen.status is Status.UNREADABLE:
+            if seen.status in (Status.UNREADABLE, Status.AMBIGUOUS_SYMBOL):
                 corrected[cited] = _seen_in(file, seen)
     return corrected

@@ -11,9 +11,13 @@ _WORDS = {
         "git nor the store; read the code and confirm the claim"
     ),
     Reason.HIDDEN_BY_ERROR: "a syntax error in the file may hide it",
-    Reason.END_HIDDEN_BY_ERROR: "a syntax error next to it hides where it ends",
+    Reason.END_HIDDEN_BY_ERROR: "a syntax error in or next to it hides where it ends",
     Reason.SYNTAX_ERROR: "the file has a syntax error",
     Reason.COMMENTED_OUT: "it is commented out, at line {detail}",
+    Reason.GROWN: "its words are now part of a longer name or value",
+    Reason.SECRET_CHANGED: "its redacted value has changed",
+    Reason.SECRET_UNKNOWN: "its file has changed, and git lacks the version to compare its redacted value with",
+    Reason.REPEATED: "the file repeats its text, and its surroundings do not tell which is meant",
     Reason.OUT_OF_BUDGET: (
         "it is not in its place, and the search for it is unfinished at this query's budget; ask again, or run "
         "`moorline graph audit`"

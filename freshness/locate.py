@@ -37,22 +37,24 @@ def _by_syntax(subjects: list[Subject], lineage: Lineage, request: Request) -> l
     candidates = [lineage.candidates(subject.verifications) for subject in subjects]
     citations = _needing_a_parser(candidates, resolver)
     # The parser starts while the rest is imported.
-    resolver.expect(cited.baseline.file for cited in citations if cited.baseline.quote is None)
+    resolver.expect(cited.baseline.file for cited in citations)
     from moorline.freshness.elsewhere import look_elsewhere
     from moorline.freshness.in_place import look_in_place
+    from moorline.freshness.secrets import with_secrets_compared
     from moorline.freshness.upgrade import comparable_baselines
 
     def readings(seen: Seen, at: int) -> list[Case]:
         return [_case(subjects[at], verification, seen, resolver) for verification in candidates[at]]
 
     baselines = comparable_baselines(citations, request)
-    seen = look_in_place(baselines, resolver)
+    seen = with_secrets_compared(look_in_place(baselines, resolver), request)
     matched = {at: case for at in range(len(subjects)) if (case := _matching(readings(seen, at)))}
 
     # Moved code is looked for only on behalf of subjects that nothing in place satisfies.
     unmatched = [at for at in range(len(subjects)) if at not in matched]
     wanted = _needing_a_parser((candidates[at] for at in unmatched), resolver)
-    seen |= look_elsewhere({cited: seen[cited] for cited in wanted}, baselines, request)
+    followed = look_elsewhere({cited: seen[cited] for cited in wanted}, baselines, request)
+    seen |= with_secrets_compared(followed, request)
     for at in unmatched:
         cases = readings(seen, at)
         matched[at] = _matching(cases) or _nearest_failing(cases, lineage)

@@ -97,7 +97,7 @@ _HOLDS = frozenset({Status.UNCHANGED, Status.MOVED, Status.EXISTS, Status.NO_BAS
 
 
 def target_of(baseline: Baseline) -> Target:
-    return Target(baseline.path, baseline.quote)
+    return Target(baseline.path, baseline.quote, marks=baseline.marks)
 
 
 def unreadable(content: Unreadable) -> Sighting:

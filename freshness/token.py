@@ -28,5 +28,9 @@ def _state(baseline: Baseline, sighting: Sighting, resolver: Resolver) -> str:
         return resolver.file_hash(baseline.file) or "?"
     if sighting.status in BROKEN:
         return ""
+    if baseline.quote is not None:
+        # Its fingerprint says only how it stands, and a secret is in no hash but the file's.
+        file = sighting.moved_to.file if sighting.moved_to else baseline.file
+        return (resolver.file_hash(file) or "?") if sighting.status is Status.CHANGED else "quote"
     own = sighting.span.fingerprint if sighting.span and sighting.status is Status.CHANGED else baseline.fingerprint
     return own + "".join(sorted(f" {changed.symbol} {changed.state}" for changed in sighting.dependencies))

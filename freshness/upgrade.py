@@ -1,12 +1,14 @@
 """Baselines from an earlier scheme or grammar, fingerprinted again from the code that they were taken from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from moorline.anchors.parse.jobs import Capture, FirstFingerprint, Splice
+from moorline.anchors.quotes.stance import Stance
+from moorline.anchors.ranges.marks import are_sound
 from moorline.anchors.resolver import Resolver, Version
-from moorline.anchors.span import SCHEME, Span, grammar_of, is_current
+from moorline.anchors.span import SCHEME, Span, Target, grammar_of, is_current
 from moorline.freshness.request import Request
 from moorline.freshness.sighting import Cited, target_of
 from moorline.git.tree import Unreadable
@@ -20,7 +22,23 @@ def comparable_baselines(citations: Sequence[Cited], request: Request) -> dict[C
     if outdated:
         baselines |= {cited: None for cited in outdated if not is_nearly_current(cited.baseline)}
         baselines |= _taken_again(outdated, request)
-    return baselines
+    incomplete = {cited for cited in citations if _is_incomplete(cited.baseline)}.difference(outdated)
+    return baselines | _from_git(incomplete, request)
+
+
+def _is_incomplete(baseline: Baseline) -> bool:
+    """The first release kept neither how a quote stood, nor the text round a symbol with a syntax error."""
+    if baseline.quote is not None:
+        return Stance.is_of_first_release(baseline.context)
+    return bool(baseline.path and baseline.errors) and baseline.reach is None
+
+
+def _from_git(citations: Iterable[Cited], request: Request) -> dict[Cited, Baseline]:
+    sources = {cited: request.past.file(cited) for cited in citations}
+    return {
+        cited: replace(baseline, errors=errors, reach=span.reach, context=span.context, marks=span.target.marks)
+        for cited, baseline, span, errors in _read(sources, request.resolver)
+    }
 
 
 def is_nearly_current(baseline: Baseline) -> bool:
@@ -30,7 +48,7 @@ def is_nearly_current(baseline: Baseline) -> bool:
     """
     from moorline.grammars.identity import is_of_first_release
 
-    return baseline.scheme == SCHEME and is_of_first_release(baseline.grammar)
+    return baseline.scheme == SCHEME and not baseline.marks and is_of_first_release(baseline.grammar)
 
 
 def _outdated(citations: Sequence[Cited], resolver: Resolver) -> list[Cited]:
@@ -40,6 +58,9 @@ def _outdated(citations: Sequence[Cited], resolver: Resolver) -> list[Cited]:
         baseline = cited.baseline
         if baseline.quote is not None:
             # A quote is its own baseline, whatever the scheme.
+            continue
+        if baseline.marks and not are_sound(baseline.marks):
+            outdated.append(cited)
             continue
         key = (baseline.scheme, baseline.grammar, baseline.file)
         if key not in current:
@@ -53,10 +74,7 @@ def _outdated(citations: Sequence[Cited], resolver: Resolver) -> list[Cited]:
 def _taken_again(outdated: list[Cited], request: Request) -> dict[Cited, Baseline]:
     """From git, or else from the stored text. Today's code is the source only if the old rules show it the same."""
     resolver = request.resolver
-    taken = {
-        cited: replace(baseline, errors=errors)
-        for cited, baseline, _, errors in _read({cited: request.past.file(cited) for cited in outdated}, resolver)
-    }
+    taken = _from_git(outdated, request)
     # Round a spliced text stands today's code, which proves nothing about errors.
     spliced = {cited: _from_stored_text(cited.baseline, resolver) for cited in outdated if cited not in taken}
     for cited, baseline, span, _ in _read(spliced, resolver):
@@ -73,7 +91,7 @@ def _read(sources: dict[Cited, bytes | None], resolver: Resolver) -> Iterator[tu
         if data is not None:
             by_version.setdefault((cited.baseline.file, data), []).append(cited)
     tasks = [
-        (*version, Capture(tuple(target_of(cited.baseline) for cited in group)))
+        (*version, Capture(tuple(_as_cited(cited.baseline) for cited in group)))
         for version, group in by_version.items()
     ]
     for (version, group), reading in zip(by_version.items(), resolver.search(tasks), strict=True):
@@ -82,6 +100,12 @@ def _read(sources: dict[Cited, bytes | None], resolver: Resolver) -> Iterator[tu
         for cited, span in zip(group, reading.findings, strict=True):
             if isinstance(span, Span):
                 yield cited, _refingerprinted(cited.baseline, version, span), span, reading.errors
+
+
+def _as_cited(baseline: Baseline) -> Target:
+    if baseline.marks and baseline.start_line and baseline.end_line:
+        return Target(lines=(baseline.start_line, baseline.end_line))
+    return target_of(baseline)
 
 
 def _refingerprinted(old: Baseline, version: Version, span: Span) -> Baseline:
@@ -98,7 +122,7 @@ def _today_if_same(baseline: Baseline, resolver: Resolver) -> bytes | None:
 
 
 def _from_stored_text(baseline: Baseline, resolver: Resolver) -> bytes | None:
-    if not baseline.whole:
+    if not baseline.whole or baseline.marks:
         return None
     if not baseline.path:
         return baseline.text[0].encode()

@@ -69,6 +69,15 @@ class AnchorResult(Struct, frozen=True, gc=False):
     commits: int = 0
     # The unmerged branch that has the code, if this tree's history never had it.
     branch: str | None = None
+    # The first and last line of a range, as it was cited.
+    cited_lines: tuple[int, int] | None = None
+    # Whether its text is exactly as it was. None for a quote or a directory, and where that cannot be told.
+    verbatim: bool | None = None
+
+    @property
+    def present_lines(self) -> tuple[int, int] | None:
+        """Of a range that was found."""
+        return (self.start_line, self.end_line) if self.cited_lines and self.start_line and self.end_line else None
 
 
 class Impact(Struct, frozen=True, gc=False):

@@ -5,8 +5,9 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 from enum import StrEnum
+from operator import index
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, SupportsIndex, TypeVar
 
 from moorline.base import limits
 from moorline.base.errors import InputError, Problem, did_you_mean
@@ -140,7 +141,7 @@ class Fields:
         return guarded(self.metadata(value, where, depth + 1))
 
     def _anchor(self, value: object, where: str) -> Anchor:
-        given = self.mapping(value, where, ("file", "symbol", "quote"))
+        given = self.mapping(value, where, ("file", "symbol", "quote", "start_line", "end_line"))
         if given is None:
             return Anchor("")
         anchor = Anchor(
@@ -148,12 +149,35 @@ class Fields:
             self.optional_text(given.get("symbol"), f"{where}.symbol", limits.QUOTE_CHARS),
             self.optional_text(given.get("quote"), f"{where}.quote", limits.QUOTE_CHARS),
         )
+        if given.get("start_line") is not None or given.get("end_line") is not None:
+            return self._range(anchor, given, where)
         if anchor.symbol and anchor.quote:
             self.fault(where, "has both a symbol and a quote. Make them two anchors.")
             return Anchor("")
         if anchor.symbol and anchor.symbol.endswith("()") and not anchor.symbol.endswith("operator()"):
             return Anchor(anchor.file, anchor.symbol.removesuffix("()") or anchor.symbol)
         return anchor
+
+    def _range(self, anchor: Anchor, given: Mapping[str, Any], where: str) -> Anchor:
+        start, end = (self._line(given.get(name), f"{where}.{name}") for name in ("start_line", "end_line"))
+        if anchor.symbol or anchor.quote:
+            self.fault(where, f"has both lines and a {'symbol' if anchor.symbol else 'quote'}. Give one or the other.")
+        elif start and end and end < start:
+            self.fault(where, f"ends at line {end}, before it starts at line {start}.")
+        elif start and end:
+            return Anchor(anchor.file, start_line=start, end_line=end)
+        return Anchor("")
+
+    def _line(self, value: object, where: str) -> int | None:
+        if value is None:
+            self.fault(where, "is required: a range has both a start_line and an end_line.")
+        elif isinstance(value, bool) or not isinstance(value, SupportsIndex):
+            self.fault(where, f"expected a whole number, got {_kind_of(value)}.")
+        elif not 1 <= index(value) <= limits.FILE_BYTES:
+            self.fault(where, "is not a line of any file. Lines count from 1.")
+        else:
+            return index(value)
+        return None
 
     def _clean(self, text: str, where: str, most: int = limits.CLAIM_CHARS) -> str:
         if not text.isascii() and _SURROGATE.search(text):

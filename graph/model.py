@@ -56,11 +56,17 @@ class Stored(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Anchor(Stored, frozen=True):
-    """A citation as its author wrote it: a file or directory, a symbol in a file, or a quote from one."""
+    """A citation as its author wrote it: a file or directory, or a symbol, quote or range of lines in a file."""
 
     file: str
     symbol: str | None = None
     quote: str | None = None
+    start_line: int | None = None
+    end_line: int | None = None
+
+    @property
+    def lines(self) -> tuple[int, int] | None:
+        return (self.start_line, self.end_line) if self.start_line and self.end_line else None
 
 
 class Claim(Stored, frozen=True, tag="claim"):
@@ -128,6 +134,7 @@ class Baseline(Stored, frozen=True):
     # The fingerprint without the name, to recognise a rename.
     body: str = ""
     # Of what the fingerprint takes from outside the span, such as the position of an `iota` constant.
+    # For a quote, how it stands among its neighbours.
     context: str = ""
     start_line: int | None = None
     end_line: int | None = None
@@ -147,6 +154,15 @@ class Baseline(Stored, frozen=True):
     text: tuple[str, ...] = ()
     # The text is neither capped nor redacted.
     whole: bool = False
+    # A hash of the text that could belong to a symbol beside a syntax error. None if unknown, or without errors.
+    reach: str | None = None
+    # What a range is found by. It holds no text.
+    marks: str = ""
+
+    @property
+    def has_dependencies(self) -> bool:
+        """Only what a symbol or a file leans on is traced."""
+        return not self.directory and self.quote is None and not self.marks
 
 
 class Occasion(StrEnum):

@@ -19,9 +19,10 @@ class Shape(NamedTuple):
 
 
 _STRING = {"type": "string"}
+_LINE = {"type": "integer"}
 _ANCHOR = {
     "type": "object",
-    "properties": {"file": _STRING, "symbol": _STRING, "quote": _STRING},
+    "properties": {"file": _STRING, "symbol": _STRING, "quote": _STRING, "start_line": _LINE, "end_line": _LINE},
     "required": ["file"],
 }
 TEXT = Shape(str, _STRING, "text")

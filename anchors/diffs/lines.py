@@ -45,8 +45,11 @@ def text_lines(texts: Iterable[tuple[int, str]]) -> list[SourceLine]:
 def parsed_lines(syntax: Syntax, span: Span) -> list[SourceLine]:
     lines = _split(span.texts)
     by_number = {line.number: line for line in lines}
-    _add_tokens(by_number, syntax.trace(span.target.path))
-    _add_members(by_number, syntax, span.target.path)
+    if span.target.is_range:
+        _add_tokens(by_number, syntax.trace_of_lines(span.start_line or 1, span.end_line or 1))
+    else:
+        _add_tokens(by_number, syntax.trace(span.target.path))
+        _add_members(by_number, syntax, span.target.path)
     return lines
 
 

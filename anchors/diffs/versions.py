@@ -41,7 +41,9 @@ def _rebuilt(question: Question, document: Document) -> Document | None:
 
 
 def _lines(document: Document, span: Span) -> list[SourceLine]:
-    return parsed_lines(document.syntax, span) if document.syntax else text_lines(span.texts)
+    return (
+        parsed_lines(document.syntax, span) if span.target.quote is None and document.syntax else text_lines(span.texts)
+    )
 
 
 def _fragment_lines(file: str, texts: Texts) -> list[SourceLine]:

@@ -102,6 +102,7 @@ class Arrivals:
             # Every file is a namesake of a whole file, so only the same content counts.
             earlier = {file: span for file, span in earlier.items() if span.fingerprint == fingerprint}
             later = {file: span for file, span in later.items() if span.fingerprint == fingerprint or file == renamed}
+        earlier = {file: span for file, span in earlier.items() if not span.is_faint}
         decision = decide(self._namesakes(trail, fingerprint, earlier, later))
         if decision is None:
             return None

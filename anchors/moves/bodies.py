@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from moorline.anchors.moves.clues import bare_lines, shares, telling_words, words_in, words_of
+from moorline.anchors.moves.clues import Lines, shares, telling_words, words_in, words_of
 from moorline.anchors.moves.departures import Lost
 from moorline.anchors.moves.places import find_places, text_of
-from moorline.anchors.moves.steps import Lines, Step
+from moorline.anchors.moves.steps import Step
 from moorline.anchors.parse.document import Document
+from moorline.anchors.ranges.sketch import bare_lines
 from moorline.anchors.resolver import Budget, Resolver
 from moorline.anchors.span import Span, Target
 from moorline.git.tree import Unreadable

@@ -102,7 +102,7 @@ class Departures:
         findings = (
             answers[version].get(trail.lost.target) for (trail, _), version in zip(probes, versions, strict=True)
         )
-        return [found if isinstance(found, Span) else None for found in findings]
+        return [_unless_left(found, trail) for (trail, _), found in zip(probes, findings, strict=True)]
 
     def _may_come_later(self, trail: Trail) -> bool:
         assert trail.lost.commit
@@ -152,6 +152,11 @@ class Departures:
                 self._blobs[blob] = self._timeline.reader(state)(file)
             self._contents[state, file] = self._blobs[blob]
         return self._contents[state, file]
+
+
+def _unless_left(found: Span | Unreadable | None, trail: Trail) -> Span | None:
+    """A faint trace of a range in its own file is what the search set out from."""
+    return found if isinstance(found, Span) and not (found.is_faint and trail.file == trail.lost.file) else None
 
 
 def _signature(trail: Trail) -> str:

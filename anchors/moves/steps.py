@@ -1,11 +1,11 @@
 """The way from a baseline's commit to the tree being judged: each first-parent commit, then the uncommitted edits."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from moorline.anchors.moves.clues import Clues, bare_lines, words_in
+from moorline.anchors.moves.clues import Clues, Lines
 from moorline.anchors.moves.places import Read, may_hold, text_of
 from moorline.anchors.moves.renames import pair_renames
 from moorline.anchors.resolver import Resolver
@@ -20,22 +20,9 @@ _MOST_UNCOMMITTED = 5000
 _KEPT_FILES = 1024
 
 
-class Lines:
-    """Those that a step added to a file, or those that it took away."""
-
-    def __init__(self, lines: Iterable[str]) -> None:
-        self.text = "\n".join(lines)
-
-    @cached_property
-    def words(self) -> set[str]:
-        return words_in(self.text)
-
-    @cached_property
-    def bare(self) -> set[bytes]:
-        return set(bare_lines(self.text))
-
-
 class Edit(NamedTuple):
+    """The lines that a step added to a file, and those that it took away."""
+
     gained: Lines
     lost: Lines
 
@@ -137,7 +124,7 @@ class Step:
             after = Counter(text_of(self.read_after(file)).split("\n"))
             differing = {line for line, _ in before.items() ^ after.items()}
             gained = {line for line in differing if after[line] > before[line]}
-            self._edits[file] = Edit(Lines(gained), Lines(differing - gained))
+            self._edits[file] = Edit(Lines("\n".join(gained)), Lines("\n".join(differing - gained)))
         return self._edits[file]
 
     def gainers(self, clues: Clues) -> dict[str, list[Target]]:
@@ -152,7 +139,7 @@ class Step:
         likely = {}
         for file in self.files if clues else ():
             text = text_of(read(file)) if may_hold(file, clues) else ""
-            if text and not clues.rule_out(text) and (targets := clues.likely(text, side(self.edit(file)).words)):
+            if text and not clues.rule_out(text) and (targets := clues.likely(text, side(self.edit(file)))):
                 likely[file] = targets
         return likely
 

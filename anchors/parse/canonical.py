@@ -200,11 +200,22 @@ class Tracer(Writer):
         self.lines: list[tuple[int, int]] = []
         self._owners: list[tuple[int, int]] = []
         self._starts = line_starts(source)
+        self._plain = Writer(language, source)
+        self._plain.tokens = self.tokens
 
     def node(self, node: Node) -> None:
-        self._enter(node)
-        super().node(node)
-        self._leave()
+        if len(self.lines) < len(self.tokens):
+            self._attribute()
+        lines = self._lines_of(node)
+        if lines[0] == lines[1]:
+            # Nothing within one line needs tracing, and most nodes are.
+            self._plain._omit = self._omit
+            self._plain.node(node)
+            self.lines += [lines] * (len(self.tokens) - len(self.lines))
+        else:
+            self._owners.append(lines)
+            super().node(node)
+            self._leave()
 
     @contextmanager
     def within(self, origin: Place) -> Iterator[None]:
@@ -227,14 +238,19 @@ class Tracer(Writer):
             self.lines.append(self._lines_of(origin))
 
     def _lines_of(self, place: Place) -> tuple[int, int]:
-        return bisect_right(self._starts, place.start_byte), bisect_right(self._starts, place.end_byte)
+        """A place that ends with a line break does not reach the next line."""
+        start = place.start_byte
+        return bisect_right(self._starts, start), bisect_right(self._starts, max(start, place.end_byte - 1))
 
     def _walk(self, node: Node, skipped: set[int]) -> None:
         self._step(node, skipped, False)
 
     def traced(self) -> list[tuple[bytes, int, int]]:
+        return [(token, *lines) for token, lines in zip(*self.located(), strict=True)]
+
+    def located(self) -> tuple[list[bytes], list[tuple[int, int]]]:
         self._attribute()
-        return [(token, *lines) for token, lines in zip(self.tokens, self.lines, strict=True)]
+        return self.tokens, self.lines
 
     def _attribute(self) -> None:
         # A token written between nodes goes with the one before it.

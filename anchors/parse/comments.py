@@ -31,7 +31,7 @@ def by_leader(source: bytes, leader: bytes) -> CommentAt:
 
 def by_syntax(syntax: Syntax) -> CommentAt:
     if syntax.tree is None:
-        return _by_tokens(syntax.source, PATTERNS[syntax.language])
+        return by_pattern(syntax.source, PATTERNS[syntax.language])
     source, language = syntax.source, syntax.language
     prepared = syntax.rules.prepare(source)
     usual = _by_tree(syntax.tree.root, source, language)
@@ -40,7 +40,7 @@ def by_syntax(syntax: Syntax) -> CommentAt:
     return lambda offset: usual(offset) or (as_saved()(offset) if prepared[offset] != source[offset] else None)
 
 
-def _by_tokens(source: bytes, pattern: bytes) -> CommentAt:
+def by_pattern(source: bytes, pattern: bytes) -> CommentAt:
     comments = [found.span() for found in re.finditer(pattern, source) if found["comment"]]
 
     def comment_at(offset: int) -> tuple[int, int] | None:

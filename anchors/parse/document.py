@@ -4,13 +4,21 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from moorline.anchors.references.model import Followed, Question
-from moorline.anchors.span import IN_CODE, Absent, Span, Target, digest
+from moorline.anchors.span import Absent, Span, Target, digest
+from moorline.base import limits
 from moorline.base.text import decode
 from moorline.grammars.detect import detect
 
 if TYPE_CHECKING:
+    from moorline.anchors.parse.reach import Reach
     from moorline.anchors.parse.syntax import Syntax
+    from moorline.anchors.quotes.quoter import Quoter
+    from moorline.anchors.ranges.finder import RangeFinder
     from moorline.anchors.references.definitions import Definitions
+
+
+class TooLarge(Exception):
+    """The file is past the limit for parsing."""
 
 
 class Document:
@@ -24,6 +32,8 @@ class Document:
     def syntax(self) -> "Syntax | None":
         if self.language is None or self.text is None:
             return None
+        if len(self.data) > limits.PARSE_BYTES:
+            raise TooLarge
         from moorline.anchors.parse.syntax import Syntax
 
         return Syntax(self.language, self.text.encode())
@@ -38,6 +48,8 @@ class Document:
         """Find a target and its text, without fingerprinting it."""
         if target.quote is not None:
             return self._locate_quote(target, target.quote)
+        if target.is_range:
+            return self._locate_range(target)
         if not target.path:
             if self.text is None:
                 return Span(target, None, None, digest(self.data))
@@ -58,6 +70,7 @@ class Document:
             context=syntax.context(target.path),
             texts=texts,
             has_error=syntax.has_error(target.path),
+            reach=self._reach.of(target.path),
         )
 
     def locate_unless_changed(self, target: Target, raw: str | None) -> Span | None:
@@ -67,10 +80,13 @@ class Document:
             return None
         regions = syntax.regions(target.path)
         line, start, end = regions[-1]
-        return Span(target, regions[0][0], line + syntax.source.count(b"\n", start, end), raw or "")
+        last = line + syntax.source.count(b"\n", start, end)
+        return Span(target, regions[0][0], last, raw or "", reach=self._reach.of(target.path))
 
     def fingerprinted(self, span: Span) -> Span:
-        syntax = self.syntax if span.target.quote is None else None
+        if span.fingerprint:
+            return span
+        syntax = self.syntax
         return span._replace(fingerprint=syntax.fingerprint(span.target.path) if syntax else span.raw)
 
     def described(self, span: Span) -> Span:
@@ -100,14 +116,47 @@ class Document:
 
         return Definitions(self.file, self.syntax)
 
-    def _locate_quote(self, target: Target, quote: str) -> Span | Absent:
-        from moorline.anchors.quotes import find_quote
-        from moorline.base.redact import MARK, redact
+    @cached_property
+    def quoter(self) -> "Quoter":
+        from moorline.anchors.quotes.disabled import disabled_in, is_prose
+        from moorline.anchors.quotes.quoter import Quoter
 
-        if self.text is None:
-            return Absent()
-        found = find_quote(redact(self.text, keep_lines=True) if MARK in quote else self.text, quote)
+        text = self.text or ""
+        return Quoter(
+            text,
+            lambda: disabled_in(self.file, text.encode(), self._syntax_if_any),
+            is_prose=is_prose(self.file, self.language),
+        )
+
+    @property
+    def _syntax_if_any(self) -> "Syntax | None":
+        """Quotes and ranges can do without."""
+        return self.syntax if len(self.data) <= limits.PARSE_BYTES else None
+
+    @cached_property
+    def _reach(self) -> "Reach":
+        from moorline.anchors.parse.reach import Reach
+
+        assert self.syntax
+        return Reach(self.syntax)
+
+    @cached_property
+    def _ranges(self) -> "RangeFinder":
+        from moorline.anchors.ranges.finder import RangeFinder
+
+        return RangeFinder(self.text or "", self._syntax_if_any)
+
+    def _locate_quote(self, target: Target, quote: str) -> Span | Absent:
+        found = self.quoter.find(quote)
         if found is None:
             return Absent()
-        context = IN_CODE if found.in_code else ""
-        return Span(target, found.first_line, found.last_line, digest(b"quote"), context=context)
+        raw, stance = digest(found.text.encode()), str(found.stance)
+        texts = ((found.first_line, found.text),)
+        return Span(
+            target, found.first_line, found.last_line, raw, digest(stance.encode()), context=stance, texts=texts
+        )
+
+    def _locate_range(self, target: Target) -> Span | Absent:
+        if self.text is None:
+            return Absent(f"{self.file} is a binary file, so it has no lines.")
+        return self._ranges.at(*target.lines) if target.lines else self._ranges.find(target)

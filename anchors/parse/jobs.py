@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol, TypeVar
 
 from moorline.anchors.names import SymbolPath
-from moorline.anchors.parse.document import Document
+from moorline.anchors.parse.document import Document, TooLarge
 from moorline.anchors.references.model import Followed, Question, Uses
 from moorline.anchors.span import Absent, Span, Target
 from moorline.base import limits
@@ -13,6 +13,7 @@ from moorline.git.tree import Unreadable
 Answer = TypeVar("Answer", covariant=True)
 Finding = Span | Absent | Unreadable
 TOO_DEEP = Unreadable(f"syntax is nested more than about {limits.SYNTAX_DEPTH:,} deep")
+TOO_LARGE = Unreadable(f"it is larger than the {limits.PARSE_BYTES // limits.MB} MB limit for parsing")
 
 
 class Job(Protocol[Answer]):
@@ -43,7 +44,7 @@ class Check(NamedTuple):
 
     @property
     def parses(self) -> bool:
-        return any(probe.target.quote is None for probe in self.probes)
+        return True
 
     def run(self, document: Document) -> FileFindings:
         findings = [_guarded(self._find, document, probe) for probe in self.probes]
@@ -57,7 +58,8 @@ class Check(NamedTuple):
             located = document.locate(probe.target)
             if isinstance(located, Absent):
                 return located
-            found = located._replace(texts=()) if located.raw == probe.known else document.fingerprinted(located)
+            is_known = located.raw == probe.known and not located.fingerprint
+            found = located._replace(texts=()) if is_known else document.fingerprinted(located)
         return found
 
 
@@ -70,12 +72,13 @@ class Capture(NamedTuple):
 
     @property
     def parses(self) -> bool:
-        return any(isinstance(each, str) or each.quote is None for each in self.wanted)
+        return True
 
     def run(self, document: Document) -> FileFindings:
         findings = [_guarded(self._find, document, each) for each in self.wanted]
         spans = [found for found in findings if isinstance(found, Span)]
-        questions = tuple(Uses(span.target.path) for span in spans if self.traced and span.target.quote is None)
+        targets = [span.target for span in spans if self.traced]
+        questions = tuple(Uses(target.path) for target in targets if target.quote is None and not target.is_range)
         uses = zip(questions, Follow(questions).run(document), strict=True)
         return FileFindings(findings, document.errors, len(spans), tuple(uses))
 
@@ -103,6 +106,22 @@ class Follow(NamedTuple):
 
     def run(self, document: Document) -> list[Followed]:
         return [document.follow(question) for question in self.questions]
+
+
+class SameSecrets(NamedTuple):
+    """Whether all that a redacted quote hid in an earlier version is still there. Nothing hidden is told."""
+
+    old_file: str
+    old_data: bytes
+    quote: str
+
+    @property
+    def parses(self) -> bool:
+        return True
+
+    def run(self, document: Document) -> bool:
+        earlier = Document(self.old_file, self.old_data)
+        return earlier.quoter.unmasked(self.quote) <= document.quoter.unmasked(self.quote)
 
 
 class Survey(NamedTuple):
@@ -189,6 +208,8 @@ def _guarded(find: Callable[[Document, _Asked], Finding], document: Document, as
         return find(document, asked)
     except RecursionError:
         return TOO_DEEP
+    except TooLarge:
+        return TOO_LARGE
 
 
 def _error_note(document: Document) -> str:

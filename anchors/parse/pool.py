@@ -36,10 +36,8 @@ class ParserPool:
         self._too_slow: set[tuple[str, str]] = set()
 
     def run(self, file: str, data: bytes, job: Job[Answer]) -> Answer | Unreadable:
-        if not job.parses or detect(file, data) is None:
+        if not job.parses or detect(file, data) is None or len(data) > limits.PARSE_BYTES:
             return answer(Document(file, data), job)
-        if len(data) > limits.PARSE_BYTES:
-            return Unreadable(f"it is larger than the {limits.PARSE_BYTES // limits.MB} MB limit for parsing")
         if self._too_slow and (file, digest(data)) in self._too_slow:
             return _TIMED_OUT
         process = None if _is_inline() else self._take()

@@ -109,6 +109,16 @@ class Syntax:
         """Each canonical token with its first and last line."""
         return [token for tracer in self._write(path, canonical.Tracer) for token in tracer.traced()]
 
+    def trace_of_lines(self, first: int, last: int) -> list[tuple[bytes, int, int]]:
+        located = zip(*self.located_tokens, strict=True)
+        return [(token, start, end) for token, (start, end) in located if start <= last and end >= first]
+
+    @cached_property
+    def located_tokens(self) -> tuple[list[bytes], list[tuple[int, int]]]:
+        """The whole file's trace, as its tokens and their lines."""
+        [tracer] = self._write((), canonical.Tracer)
+        return tracer.located()
+
     def fingerprint(self, path: SymbolPath, tokens: list[bytes] | None = None) -> str:
         """`tokens` saves writing the form again, for a caller that has it."""
         if path not in self._fingerprints:

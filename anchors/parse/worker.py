@@ -12,8 +12,8 @@ import sys
 from contextlib import suppress
 from functools import lru_cache
 
-from moorline.anchors.parse.document import Document
-from moorline.anchors.parse.jobs import TOO_DEEP, Answer, Job
+from moorline.anchors.parse.document import Document, TooLarge
+from moorline.anchors.parse.jobs import TOO_DEEP, TOO_LARGE, Answer, Job
 from moorline.base import limits
 from moorline.git.tree import Unreadable
 
@@ -29,6 +29,8 @@ def answer(document: Document, job: Job[Answer]) -> Answer | Unreadable:
         return job.run(document)
     except RecursionError:
         return TOO_DEEP
+    except TooLarge:
+        return TOO_LARGE
     except Exception as error:
         # One language's fault on one odd file must not cost the other verdicts.
         return Unreadable(f"the {document.language} rules failed on this file ({type(error).__name__})")

@@ -61,7 +61,7 @@ def _language(file: str) -> str:
 def survey(root: Path, enough: int, under: str = "") -> list[Symbol]:
     """Of whole files in a seeded order, until there are enough."""
     listed = git(root, "ls-files", "-z").split("\0")
-    files = [file for file in listed if file.startswith(under) and _is_source(root, file)]
+    files = [file for file in listed if file.startswith(under) and is_source(root, file)]
     random.Random(0).shuffle(files)
     say(f"  Reading symbols from up to {len(files):,} files")
     found: list[Symbol] = []
@@ -78,7 +78,7 @@ def survey(root: Path, enough: int, under: str = "") -> list[Symbol]:
     return found
 
 
-def _is_source(root: Path, file: str) -> bool:
+def is_source(root: Path, file: str) -> bool:
     if _language(file) not in LINE_COMMENTS or ".min." in file or not file.isprintable() or "\\" in file:
         return False
     path = root / file

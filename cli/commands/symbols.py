@@ -19,10 +19,10 @@ def _run(call: Call) -> None:
 
     file, symbol = path_from(call, call.arguments.file), call.arguments.canonical
     if symbol is not None:
-        form = canonical_form(call.workspace, file, symbol or None)
+        form = canonical_form(call.workspace.repository, file, symbol or None)
         call.answer({"canonical": form}, lambda: form)
         return
-    found = symbols(call.workspace, file)
+    found = symbols(call.workspace.repository, file)
     rows = [(f"{span.start_line}-{span.end_line}", span.symbol) for span in found.symbols]
     call.table(
         found, ("Lines", "Symbol"), rows, f"No symbols in {found.file}. Anchor the whole file, or a quote from it."

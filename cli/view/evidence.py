@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from moorline.base.text import plural
 from moorline.freshness.verdicts import BROKEN, UNCOMMITTED, AnchorResult, Status
+from moorline.graph.citations import typed
 from moorline.graph.model import Anchor
 from moorline.results.claims import Result
 from moorline.results.render.markdown import dependency_place, place
@@ -29,7 +30,7 @@ class Citation(Struct, omit_defaults=True):
 
 
 def cited_as_written(anchor: Anchor) -> Citation:
-    return Citation(_typed(anchor.file, anchor.symbol), quote=anchor.quote)
+    return Citation(typed(anchor.file, anchor.symbol, anchor.lines), quote=anchor.quote)
 
 
 def anchors_of(result: Result, whole: Result | None) -> list[Citation]:
@@ -65,16 +66,12 @@ def _citation(anchor: AnchorResult) -> Citation:
         place=place(anchor),
         status="missing quote" if lost_quote else anchor.status.value.replace("_", " "),
         quote=anchor.quote,
-        now=_typed(found.file, found.symbol) if found else None,
+        now=typed(found.file, found.symbol, anchor.present_lines) if found else None,
         gone=gone,
         remarks=(*_cause(anchor), *_whereabouts(anchor)),
         commit=anchor.commit,
         diff=anchor.diff,
     )
-
-
-def _typed(file: str, symbol: str | None) -> str:
-    return f"{file}#{symbol}" if symbol else file
 
 
 def _cause(anchor: AnchorResult) -> list[str]:
@@ -92,7 +89,7 @@ def _cause(anchor: AnchorResult) -> list[str]:
 def _whereabouts(anchor: AnchorResult) -> list[str]:
     remarks = [f"As it was verified, it is only on the branch {anchor.branch}"] if anchor.branch else []
     if anchor.moved_to and anchor.status in BROKEN:
-        remarks.append(f"Perhaps now {_typed(anchor.moved_to.file, anchor.moved_to.symbol)}")
+        remarks.append(f"Perhaps now {typed(anchor.moved_to.file, anchor.moved_to.symbol)}")
     elif anchor.moved_to:
         remarks.append(f"Moved from {anchor.file}")
     if anchor.status is Status.EXISTS:

@@ -50,3 +50,38 @@ def leader_of(file: str) -> bytes | None:
     if name.startswith("dockerfile."):
         name = "dockerfile"
     return _LEADER_OF.get(name) or _LEADER_OF.get("." + name.rpartition(".")[2] if "." in name else "")
+
+
+_TEMPLATE_REMARKS = [
+    rb"<!--(?s:.*?)-->",
+    rb"(?<!\$)\{#(?![a-z]+ |[\w-]+\})(?s:.*?)#\}",
+    rb"\{%-?\s*comment\b(?s:.*?)endcomment\s*-?%\}",
+    rb"\{\{!--(?s:.*?)--\}\}|\{\{![^}]*\}\}|\{\{-?\s*/\*(?s:.*?)\*/\s*-?\}\}",
+    rb"<%(?:#|--)(?s:.*?)%>|@\*(?s:.*?)\*@",
+]
+_IF_ZERO = [rb"(?ms:^[ \t]*#[ \t]*if[ \t]+(?:0|false)\b.*?^[ \t]*#[ \t]*(?:else|elif|endif))"]
+# Other ways to switch code off, which the grammar takes for code or for text.
+_REMARKS = {
+    "html": _TEMPLATE_REMARKS,
+    "yaml": _TEMPLATE_REMARKS[1:4],
+    "c": _IF_ZERO,
+    "cpp": _IF_ZERO,
+    "csharp": _IF_ZERO,
+}
+# A string that is a statement by itself does nothing. By language: the type of such a statement's parents.
+IDLE_STRING_PARENTS = {"python": ("module", "block", "expression_statement")}
+_ANY_LEADER = rb"(?m:^[ \t]*(?:#|//|\*|--|;|>|%).*)|(?<!\S)(?:#|//|--\s|;\s).*"
+_BLOCKS = {b"//": rb"(?<!\S)" + _BLOCK, b"--": rb"\{-(?!#)(?s:.*?)-\}", b"#": rb"(?<!\S)<#(?s:.*?)#>"}
+
+
+def remarks_of(file: str, language: str | None) -> bytes | None:
+    """A pattern for what is switched off in a file, beyond the comments that its grammar knows, if it has one."""
+    if language:
+        return _pattern(_REMARKS[language]) if language in _REMARKS else None
+    leader = leader_of(file)
+    if leader is None:
+        return _pattern([*_TEMPLATE_REMARKS, _BLOCKS[b"//"], _ANY_LEADER])
+    if leader == b"<!--":
+        return _pattern(_TEMPLATE_REMARKS)
+    blocks = [_BLOCKS[leader]] if leader in _BLOCKS else []
+    return _pattern([*blocks, rb"(?<!\S)" + leader + rb".*"], _DOUBLE)

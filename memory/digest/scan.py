@@ -1,10 +1,10 @@
 """What a repository offers a new memory: marked comments, and the files most worth reading."""
 
 import re
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from operator import itemgetter
 
-from moorline.anchors.quotes import find_quote
+from moorline.anchors.quotes.search import Haystack
 from moorline.base.redact import redact
 from moorline.git.tree import Tree
 from moorline.graph.model import Entry, Kind
@@ -101,5 +101,10 @@ def _repeated(entry: Entry, file: str, words: dict[Marker, str]) -> list[Marker]
 def _quoted(text: str, quote: str, words: dict[Marker, str]) -> list[Marker]:
     cited = flat(quote)
     alike = [marker for marker, said in words.items() if said in cited or cited in said]
-    lines = find_quote(text, quote) if alike else None
-    return [marker for marker in alike if lines and lines[0] <= marker.end_line and marker.position.line <= lines[1]]
+    haystack = Haystack(text)
+    found = next(chain(haystack.find(quote), haystack.find_without_leaders(quote)), None) if alike else None
+    if found is None:
+        return []
+    return [
+        marker for marker in alike if found.first_line <= marker.end_line and marker.position.line <= found.last_line
+    ]

@@ -148,7 +148,8 @@ def _tracked_in(file: str, snapshot: Snapshot) -> dict[Key, Tracked]:
     for entry in snapshot.citing(file):
         for verification in entry.verifications:
             for baseline in verification.baselines:
-                if baseline and baseline.file == file and not baseline.directory:
+                # The journal files its events under names, and a range has none.
+                if baseline and baseline.file == file and not baseline.directory and not baseline.marks:
                     anchor = tracked.setdefault(Key(file, target_of(baseline)), Tracked(set(), set()))
                     anchor.fingerprints.add(baseline.fingerprint)
                     anchor.commits.add(verification.commit)
@@ -186,5 +187,13 @@ def _lost(file: str, span: Span, commit: str) -> Lost:
 def _event(key: Key, commit: Commit, kind: EventKind, fingerprint: str | None, file: str) -> AnchorEvent:
     to_file = None if file == key.file else file
     return AnchorEvent(
-        key.file, *key.target, commit.id, commit.time, redact(commit.subject), kind, fingerprint, to_file
+        key.file,
+        key.target.path,
+        key.target.quote,
+        commit.id,
+        commit.time,
+        redact(commit.subject),
+        kind,
+        fingerprint,
+        to_file,
     )

@@ -143,7 +143,8 @@ def _citations(claim: Claim, verification: Verification | None) -> list[tuple[st
         # A task is about the marker that it quotes. For other kinds a quote is only one of many possible proofs.
         marker = " ".join(anchor.quote.split()) if anchor.quote and claim.kind in _MARKED else None
         symbol = ".".join(baseline.path) if baseline else anchor.symbol
-        citations.append(((baseline or anchor).file, marker or symbol))
+        lines = anchor.lines and (baseline.fingerprint if baseline else str(anchor.lines))
+        citations.append(((baseline or anchor).file, marker or symbol or lines))
     return citations
 
 

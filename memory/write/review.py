@@ -100,6 +100,8 @@ def _overlaps(old: Wanted, new: Baseline) -> bool:
         return False
     if old.what.quote is not None and new.quote is not None:
         return old.what.quote in new.quote or new.quote in old.what.quote
+    if old.what.lines and new.start_line and new.end_line:
+        return old.what.lines[0] <= new.end_line and new.start_line <= old.what.lines[1]
     depth = min(len(old.what.path), len(new.path))
     return old.what.path[:depth] == new.path[:depth]
 

@@ -115,7 +115,11 @@ def _inherited_edges(old: Entry, new_id: str) -> list[dict[str, Any]]:
 def _kept_anchors(old: Review) -> list[dict[str, Any]]:
     anchors = []
     for file, what in old.wanted:
-        if isinstance(what, Target):
+        if isinstance(what, Target) and what.marks:
+            raise InputError(f'the lines that "{old.entry.id}" cites in {file} cannot be found. Give its anchors anew.')
+        if isinstance(what, Target) and what.lines:
+            anchors.append({"file": file, "start_line": what.lines[0], "end_line": what.lines[1]})
+        elif isinstance(what, Target):
             anchors.append({"file": file, "symbol": display(what.path) or None, "quote": what.quote})
         else:
             anchors.append({"file": file, "symbol": what})

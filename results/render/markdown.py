@@ -167,7 +167,9 @@ def place(anchor: AnchorResult) -> str:
     """Where the code is now, or where it was if it is gone."""
     found = anchor.moved_to if anchor.status not in BROKEN else None
     lines = ""
-    if anchor.start_line and (anchor.symbol or anchor.quote):
+    if anchor.cited_lines and not anchor.start_line:
+        lines = ":{}-{}".format(*anchor.cited_lines)
+    elif anchor.start_line and (anchor.symbol or anchor.quote or anchor.cited_lines):
         lines = f":{anchor.start_line}" + (f"-{anchor.end_line}" if anchor.end_line != anchor.start_line else "")
     return (found or anchor).file + lines + (f"#{anchor.symbol}" if anchor.symbol else "")
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import moorline
 from moorline.anchors.names import Names, display
-from moorline.anchors.quotes import find_quote
+from moorline.anchors.quotes.search import Haystack
 from moorline.base import limits
 from moorline.base.reading import parse_json
 from moorline.base.redact import redact
@@ -106,7 +106,7 @@ def test_a_displayed_name_resolves_to_its_own_path(paths):
 def test_redaction_is_stable_and_a_text_contains_itself(pieces):
     text = redact("".join(pieces))
     assert redact(text) == text
-    assert find_quote(text, text) or not text.strip()
+    assert list(Haystack(text).find(text)) or not text.strip()
 
 
 def capped():

@@ -86,6 +86,7 @@ def _footing(entry: Entry, judgement: Judgement) -> Hashable:
             anchor.moved_to.file if anchor.moved_to else anchor.file,
             baseline.path if baseline else anchor.symbol,
             anchor.quote,
+            anchor.present_lines or anchor.cited_lines,
             baseline is None,
             frozenset((changed.symbol, changed.state) for changed in sighting.dependencies),
         )

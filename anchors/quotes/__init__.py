@@ -1,0 +1,1 @@
+"""Quotes: finding their words, and telling how they stand in the code."""
