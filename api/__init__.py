@@ -1,6 +1,7 @@
 """Memory for coding agents that knows when it has gone stale.
 
-The names in `__all__` are the whole public library; docs/library.md describes them. Every submodule is private.
+The names in `__all__` are the whole public library; docs/library.md describes them. Every submodule but
+`langchain` is private.
 """
 
 from importlib import import_module as _import_module
@@ -9,8 +10,9 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 from moorline.base.version import VERSION as _VERSION
 
 if _TYPE_CHECKING:
+    from moorline._capture import Captured, capture, capture_many, symbols
     from moorline._memory import Memory, open
-    from moorline._standalone import capture, check, check_docs
+    from moorline._standalone import check, check_docs
     from moorline.base.errors import GitError, InputError, ModelError, MoorlineError, Refused, StoreError
     from moorline.freshness.verdicts import AnchorResult, Basis, Dependency, Freshness, Impact, Level, Status, Verdict
     from moorline.results.audit import Audit
@@ -27,6 +29,7 @@ __all__ = [
     "Applied",
     "Audit",
     "Basis",
+    "Captured",
     "Changed",
     "Dependency",
     "DocsCheck",
@@ -50,9 +53,11 @@ __all__ = [
     "Triage",
     "Verdict",
     "capture",
+    "capture_many",
     "check",
     "check_docs",
     "open",
+    "symbols",
 ]
 
 # Loaded on first use, so that a command or a parser process pays only for what it needs.
@@ -65,7 +70,8 @@ _HOMES = {
     "results.settled": ("Settled",),
     "results.triage": ("Triage",),
     "results.writes": ("Applied", "Changed", "Exported", "Imported"),
-    "_standalone": ("capture", "check", "check_docs"),
+    "_capture": ("Captured", "capture", "capture_many", "symbols"),
+    "_standalone": ("check", "check_docs"),
     "base.errors": ("GitError", "InputError", "ModelError", "MoorlineError", "Refused", "StoreError"),
     "freshness.verdicts": ("AnchorResult", "Basis", "Dependency", "Freshness", "Impact", "Level", "Status", "Verdict"),
 }

@@ -29,39 +29,18 @@ if TYPE_CHECKING:
     from moorline.results.docs import DocsCheck
 
 _Key = TypeVar("_Key")
-_FORMAT = "moorline.baseline"
-_VERSION = 1
+FORMAT = "moorline.baseline"
+VERSION = 1
 
 
-class _Captured(msgspec.Struct, frozen=True):
+class Document(msgspec.Struct, frozen=True):
+    """What `capture` returns, as JSON."""
+
     format: str
     version: int
     commit: str | None
     anchors: tuple[Anchor, ...]
     baselines: tuple[Baseline, ...]
-
-
-def capture(
-    root: "str | os.PathLike[str]", anchors: Iterable[Mapping[str, Any]], *, at: str | None = None
-) -> dict[str, Any]:
-    """A baseline of one to four anchors, as opaque, versioned JSON to keep beside a document."""
-    from moorline.freshness import capture as baselines
-    from moorline.graph.fields import Fields
-
-    with closing(Repository.find(_folder(root))) as repository:
-        fields = Fields(repository.root)
-        given = anchors if isinstance(anchors, (Mapping, str)) or not isinstance(anchors, Iterable) else list(anchors)
-        cited = fields.anchors(given, "anchors")
-        if not cited:
-            fields.fault("anchors", f"give 1 to {limits.ANCHORS_PER_CLAIM} anchors.")
-        wanted = [baselines.Wanted.of(anchor) for anchor in cited]
-        captured = baselines.capture(Resolver(_tree(repository, at)), (each for each in wanted if each.file))
-        for position, each in enumerate(wanted):
-            if each in captured.faults:
-                fields.fault(f"anchors[{position}]", captured.faults[each])
-        fields.raise_problems()
-    document = _Captured(_FORMAT, _VERSION, captured.commit, cited, tuple(captured.baselines[each] for each in wanted))
-    return msgspec.json.decode(msgspec.json.encode(document), type=dict[str, Any])
 
 
 def check(
@@ -70,15 +49,19 @@ def check(
     *,
     at: str | None = None,
     executor: "Executor | None" = None,
+    texts: Mapping[_Key, str] | None = None,
 ) -> dict[_Key, Verdict]:
-    """A verdict for each captured baseline, under the same key."""
+    """A verdict for each captured baseline, under the same key. It has an impact if `texts` has words for that key."""
+    texts = {} if texts is None else texts
+    if not isinstance(texts, Mapping) or not all(isinstance(text, str) for text in texts.values()):
+        raise InputError("the texts must be a mapping from your own keys to text.")
     if not isinstance(baselines, Mapping):
         raise InputError(f"the baselines must be a mapping from your own keys, not {type(baselines).__name__}.")
     subjects, problems = [], []
     unknown: dict[str, None] = {}
     for key, baseline in baselines.items():
         try:
-            subjects.append(_subject(baseline, unknown))
+            subjects.append(_subject(baseline, unknown)._replace(text=texts.get(key, "")[: limits.CLAIM_CHARS]))
         except (ValueError, TypeError, RecursionError) as error:
             problems.append(f"baselines[{key!r}]: not a baseline from `moorline.capture`: {error}.")
     if problems:
@@ -86,8 +69,8 @@ def check(
     if unknown:
         names = some([one_line(name)[:100] for name in unknown])
         warnings.warn(f"A baseline holds what only a newer Moorline knows: {names}. That is not used.", stacklevel=2)
-    with closing(Repository.find(_folder(root))) as repository:
-        resolver = Resolver(_tree(repository, at), executor)
+    with closing(Repository.find(folder_of(root))) as repository:
+        resolver = Resolver(tree_at(repository, at), executor)
         judgements = check_subjects(subjects, Request(repository, resolver, load_settings(repository.root).freshness))
     return {key: judgement.verdict for key, judgement in zip(baselines, judgements, strict=True)}
 
@@ -107,7 +90,7 @@ def check_docs(
     given = [paths] if isinstance(paths, (str, os.PathLike)) or not isinstance(paths, Iterable) else list(paths)
     if not all(isinstance(path, (str, os.PathLike)) for path in given):
         raise InputError("the documents must be given as paths.")
-    with closing(Repository.find(_folder(root), one_shot=True)) as repository:
+    with closing(Repository.find(folder_of(root), one_shot=True)) as repository:
         return docs.check_docs(
             repository, [os.fspath(path) for path in given], at=at, base=base, fix=fix, strict=strict
         )
@@ -116,13 +99,11 @@ def check_docs(
 def _subject(baseline: object, unknown: dict[str, None]) -> Subject:
     """Fields that a later release added are noted in `unknown`."""
     given = msgspec.json.decode(baseline) if isinstance(baseline, (str, bytes)) else baseline
-    if not isinstance(given, Mapping) or given.get("format") != _FORMAT:
-        raise ValueError(f'it lacks "format": "{_FORMAT}"')
-    if given.get("version") != _VERSION:
-        raise ValueError(
-            f"its version is {given.get('version')!r}, and this release reads {_VERSION}; upgrade Moorline"
-        )
-    captured = msgspec.convert(given, _Captured)
+    if not isinstance(given, Mapping) or given.get("format") != FORMAT:
+        raise ValueError(f'it lacks "format": "{FORMAT}"')
+    if given.get("version") != VERSION:
+        raise ValueError(f"its version is {given.get('version')!r}, and this release reads {VERSION}; upgrade Moorline")
+    captured = msgspec.convert(given, Document)
     if not 1 <= len(captured.anchors) == len(captured.baselines) <= limits.ANCHORS_PER_CLAIM:
         raise ValueError("its anchors and their baselines do not match")
     if not all(each.directory or (each.file_hash and each.fingerprint) for each in captured.baselines):
@@ -131,13 +112,13 @@ def _subject(baseline: object, unknown: dict[str, None]) -> Subject:
     return Subject("", captured.anchors, [Verification("", captured.baselines, captured.commit)])
 
 
-def _folder(root: object) -> Path:
+def folder_of(root: object) -> Path:
     if not isinstance(root, (str, os.PathLike)):
         raise InputError(f"the root must be a path, not {type(root).__name__}.")
     return Path(root)
 
 
-def _tree(repository: Repository, at: str | None) -> Tree:
+def tree_at(repository: Repository, at: str | None) -> Tree:
     if at is None:
         return repository.working_tree()
     commit = repository.resolve_when(at)

@@ -117,8 +117,8 @@ def _anchors(workspace: Workspace, given: Sequence[Any]) -> list[dict[str, Any]]
 
 _ID = Argument(TEXT, "The claim's id, as `context` or `triage` shows it.", required=True)
 _ANCHOR_FORMS = (
-    'Up to four, with paths from the root. Each is "file#Class.method", "file:10-20", "file", or an object with `file` and either '
-    "`symbol` or `quote` (exact text, such as a comment)."
+    'Up to four, with paths from the root. Each is "file#Class.method", "file:10-20", "file", or an object with '
+    "`file` and either `symbol` or `quote` (exact text, such as a comment)."
 )
 ROOT = Argument(TEXT, "The path of the git worktree that you work in, if it is not the one the server started in.")
 

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -125,3 +126,52 @@ def test_the_example_service_quarantines(repo):
     repo.edit("net.py", "return 3", "return 8")
     answer = json.loads(host(repo, EXAMPLE, 'requests "OR'))
     assert answer == {"verified": ["Requests time out."], "unproven": [], "stale": ["Requests are tried three times."]}
+
+
+def test_the_example_service_keeps_its_chunks_in_place(repo):
+    repo.commit({"a.py": "".join(f"step_{n} = run({n})\n" for n in range(40))})
+    host(repo, EXAMPLE, "--index", "a.py")
+    repo.write({"a.py": "import os\n" + repo.read("a.py").replace("(30)", "(31)")})
+    answer = json.loads(host(repo, EXAMPLE, "run"))
+    assert answer == {"verified": ["a.py:2-21"], "unproven": [], "stale": ["a.py:22-41 (index it again)"]}
+
+
+def test_one_bad_chunk_does_not_stop_a_bulk_capture(repo):
+    chunks = {
+        ("net", 1): [{"file": "net.py", "start_line": 4, "end_line": 5}],
+        "symbol": [ANCHOR],
+        "past the end": [{"file": "net.py", "start_line": 4, "end_line": 500}],
+        "gone": [{"file": "gone.py"}],
+        "none": [],
+        "odd": 7,
+    }
+    with ThreadPoolExecutor(2) as executor:
+        captured = moorline.capture_many(repo.root, chunks, source=False, executor=executor)
+    assert (list(captured.baselines), list(captured.problems)) == (list(chunks)[:2], list(chunks)[2:])
+    assert "outside the file" in captured.problems["past the end"][0]
+    assert "return 3" not in json.dumps(list(captured.baselines.values()))
+    assert captured.baselines["symbol"] == moorline.capture(repo.root, [ANCHOR], source=False)
+
+
+def test_a_callers_text_gets_an_impact(repo):
+    baseline = moorline.capture(repo.root, [{"file": "net.py", "start_line": 4, "end_line": 5}], source=False)
+    repo.edit("net.py", "return 3", "return 8")
+    verdicts = moorline.check(repo.root, {1: baseline, 2: baseline}, texts={1: "Requests are tried 3 times."})
+    assert (verdicts[1].impact.level, verdicts[2].impact) == ("high", None)
+
+
+def test_symbols_are_those_of_the_command_and_need_no_database_or_model(repo):
+    script = """
+import json, sys, moorline
+print(json.dumps(moorline.symbols(".", "net.py").to_dict()))
+moorline.capture_many(".", {1: [{"file": "net.py", "start_line": 1, "end_line": 2}]})
+assert not {"duckdb", "numpy", "onnxruntime", "tokenizers"} & sys.modules.keys()
+"""
+    assert json.loads(host(repo, script)) == repo.run("symbols", "net.py", "--json").json
+
+
+def test_damaged_marks_are_taken_again_from_git(repo):
+    baseline = moorline.capture(repo.root, [{"file": "net.py", "start_line": 4, "end_line": 5}])
+    baseline["baselines"][0]["marks"] = baseline["baselines"][0]["marks"][:40]
+    repo.edit("net.py", "return 3", "return 8")
+    assert moorline.check(repo.root, {1: baseline})[1].freshness == "content"
