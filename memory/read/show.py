@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import msgspec
 
 from moorline.anchors.names import display
+from moorline.base.redact import redact
 from moorline.freshness.request import Detail
 from moorline.graph.model import Entry, type_of
 from moorline.graph.replay import VERIFICATION_EVENTS
@@ -71,7 +72,8 @@ def _happening(event: AnchorEvent) -> Happening:
     if event.to_file:
         detail += f" -> {name(event.to_file, event.to_path or event.path)}"
     at = datetime.fromtimestamp(event.time, UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
-    return Happening(at, event.kind.value, f'{detail} in "{event.subject}"', commit=event.commit)
+    # The first release, which redacted less, may have written the journal.
+    return Happening(at, event.kind.value, f'{detail} in "{redact(event.subject)}"', commit=event.commit)
 
 
 def read_graph(workspace: Workspace) -> Graph:

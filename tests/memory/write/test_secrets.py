@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 
 import duckdb
 import pytest
@@ -203,6 +205,11 @@ def test_what_the_first_release_stored_is_redacted_on_the_way_out(repo):
     shutil.rmtree(repo.store_dir / "snapshot")
     repo.commit({"a.py": f'ds.setPassword("{BODY[:16]}")\nds.open()\n'})
     repo.claim("e", "A later write.")
+    repo.run("catch-up")
+    with closing(sqlite3.connect(repo.store_dir / "journal.sqlite")) as journal, journal:
+        assert journal.execute(
+            "UPDATE events SET details = replace(details, 'Change', ?)", [f"APP_KEY={BODY[:16]}"]
+        ).rowcount
 
     repo.run("graph", "view", "--no-open")
     commands = ("graph context runs", "graph read", "graph audit", "claim show c", "claim show d", "triage")
