@@ -14,6 +14,7 @@ from moorline.store.snapshot.vectors import Floats, Records, Rows, dots, gather,
 TREES = 6
 LEAF = 256
 _PAIRS_AT_ONCE = 4096
+_BAND = 64
 
 
 class Pool(NamedTuple):
@@ -104,12 +105,16 @@ def _leaves(records: Records, members: Rows, path: str) -> Iterator[Rows]:
 def _within(records: Records, leaf: Rows, floor: float, most: int, first: int) -> tuple[Rows, Floats]:
     codes, scales = records["codes"][leaf], records["scale"][leaf]
     start = int(np.searchsorted(leaf, first))
-    cosines = dots(codes[start:], codes) * np.outer(scales[start:], scales)
+    # Only the lower triangle is wanted, so each band of rows is multiplied with no more than comes before its end.
+    cosines = np.zeros((len(leaf), len(leaf)), np.float32)
+    for band in range(start, len(leaf), _BAND):
+        end = band + _BAND
+        cosines[band:end, :end] = dots(codes[band:end], codes[:end]) * np.outer(scales[band:end], scales[:end])
     later, earlier = np.divmod(np.flatnonzero(cosines >= floor), len(leaf))
-    later, earlier = later[earlier < later + start], earlier[earlier < later + start]
+    later, earlier = later[earlier < later], earlier[earlier < later]
     found = cosines[later, earlier]
     kept = _strongest(later, found, most)
-    return leaf[later[kept] + start] * len(records) + leaf[earlier[kept]], found[kept]
+    return leaf[later[kept]] * len(records) + leaf[earlier[kept]], found[kept]
 
 
 def _by_sketch(sketches: Sketches, most: int, first: int) -> Rows:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from moorline.freshness.check import Judgement
 from moorline.freshness.verdicts import Status, is_stale
 from moorline.graph.model import Entry, Truth
+from moorline.retrieval.similar.pairs import are_suspect
 from moorline.store.snapshot.reader import Snapshot
 from moorline.upkeep.maintenance.memo import rows_with
 
@@ -24,6 +25,16 @@ def is_unchecked(entry: Entry) -> bool:
 def is_unsettled(judgement: Judgement) -> bool:
     verdict = judgement.verdict
     return is_stale(verdict) or any(anchor.status not in _AS_BASELINED for anchor in verdict.anchors)
+
+
+def could_fold(one: Entry, other: Entry) -> bool:
+    """False only for a pair that no change to the code could make foldable."""
+    ours, theirs = _symbols(one), _symbols(other)
+    return are_suspect(one, other) and (not ours or not theirs or not ours.isdisjoint(theirs))
+
+
+def _symbols(entry: Entry) -> set[tuple[str, ...]]:
+    return {baseline.path for verification in entry.verifications for baseline in verification.baselines if baseline}
 
 
 def tidy(tags: Iterable[str]) -> tuple[str, ...]:

@@ -10,8 +10,9 @@ from moorline.base.files import write_atomically
 from moorline.base.keys import key_of
 from moorline.base.version import VERSION
 from moorline.git.tree import Tree
+from moorline.retrieval.similar.pairs import Scored
 from moorline.store.folder import StoreFolder
-from moorline.store.snapshot.marks import Marks
+from moorline.store.snapshot.marks import Marks, marks
 from moorline.store.snapshot.reader import Snapshot
 from moorline.store.snapshot.segment import SnapshotDamaged, seal, unseal
 
@@ -31,9 +32,28 @@ class Memo(msgspec.Struct, frozen=True):
     unsettled: list[int]
     restatements: list[tuple[int, int, float]]
 
+    @classmethod
+    def of(
+        cls, left: Snapshot, tree_key: int, *, timed: list[str], unsettled: list[str], restatements: list[Scored]
+    ) -> "Memo":
+        return cls(
+            row_marks=marks(left).tobytes(),
+            model_id=left.model_id,
+            tree_key=tree_key,
+            timed=sorted(map(key_of, timed)),
+            unsettled=sorted(map(key_of, unsettled)),
+            restatements=sorted((key_of(one), key_of(other), score) for one, other, score in restatements),
+        )
+
     @property
     def marks(self) -> Marks:
         return np.frombuffer(self.row_marks, np.uint64)
+
+    def restatements_in(self, snapshot: Snapshot) -> list[Scored]:
+        """Those whose claims it still has."""
+        rows = rows_with(snapshot, (key for one, other, _ in self.restatements for key in (one, other)))
+        ids = {key_of(entry.id): entry.id for entry in snapshot.at(sorted(rows))}
+        return [(ids[one], ids[other], score) for one, other, score in self.restatements if one in ids and other in ids]
 
 
 def read_memo(folder: StoreFolder) -> Memo | None:

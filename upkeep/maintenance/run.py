@@ -1,12 +1,11 @@
 """What the stages of one pass share. Each part is made when a stage first asks for it."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from moorline.anchors.resolver import Resolver
 from moorline.base import settings
-from moorline.base.keys import key_of
 from moorline.freshness.check import Judgement, check
 from moorline.freshness.request import Detail
 from moorline.freshness.subject import Subject
@@ -14,14 +13,14 @@ from moorline.graph.model import Claim, Entry
 from moorline.memory.judge import request_for
 from moorline.memory.workspace import Workspace
 from moorline.retrieval.embedders.embedder import Embedder
-from moorline.retrieval.similar.pairs import EXHAUSTIVE_UP_TO, Likeness, Scored, likeness
-from moorline.store.snapshot.marks import marks, rows_unlike
+from moorline.retrieval.similar.pairs import EXHAUSTIVE_UP_TO, Likeness, likeness
+from moorline.store.snapshot.marks import rows_unlike
 from moorline.store.snapshot.preview import Preview, borrowed
 from moorline.store.snapshot.reader import Snapshot
 from moorline.store.snapshot.vectors import Vectors, text_of
 from moorline.upkeep.maintenance import memo
-from moorline.upkeep.maintenance.agenda import is_timed, is_unsettled, picked
-from moorline.upkeep.maintenance.memo import Memo, rows_with, tree_key
+from moorline.upkeep.maintenance.agenda import could_fold, is_timed, is_unsettled, picked
+from moorline.upkeep.maintenance.memo import Memo, tree_key
 from moorline.upkeep.maintenance.report import Dormant
 from moorline.upkeep.maintenance.view import View
 
@@ -174,39 +173,21 @@ class Run:
     def _likeness_of_changed(self) -> Likeness:
         assert self._memo and self.changed is not None
         snapshot, stored = self.snapshot(), self.view.stored
-        found = likeness(snapshot, [row for entry in stored.at(self.changed) for row in snapshot.rows_of(entry.id)])
-        keys = {key for one, other, _ in self._memo.restatements for key in (one, other)}
-        ids = {key_of(entry.id): entry.id for entry in stored.at(sorted(rows_with(stored, keys)))}
-        # An id that has changed may now hold other words, and has been searched for again.
-        for entry in stored.at(self.changed):
-            ids.pop(key_of(entry.id), None)
-        known = [
-            (ids[one], ids[other], score) for one, other, score in self._memo.restatements if {one, other} <= ids.keys()
-        ]
+        changed = {entry.id for entry in stored.at(self.changed)}
+        found = likeness(snapshot, sorted(row for item_id in changed for row in snapshot.rows_of(item_id)))
+        known = [pair for pair in self._memo.restatements_in(stored) if changed.isdisjoint(pair[:2])]
         return Likeness(known + found.restatements, found.related)
 
     def to_remember(self, left: Snapshot) -> Memo:
         """For the next pass, given the snapshot of exactly what this one planned."""
-        timed = [entry.id for entry in self.timed() if is_timed(entry)]
-        return Memo(
-            row_marks=marks(left).tobytes(),
-            model_id=left.model_id,
-            tree_key=self._tree_key,
-            timed=_keys(timed),
-            unsettled=_keys(entry.id for entry, judgement in self.unsettled() if is_unsettled(judgement)),
-            restatements=sorted(_keyed(pair) for pair in self.likeness().restatements if self._are_live(pair)),
+        view, restatements = self.view, self.likeness().restatements
+        return Memo.of(
+            left,
+            self._tree_key,
+            timed=[entry.id for entry in self.timed() if is_timed(entry)],
+            unsettled=[entry.id for entry, judgement in self.unsettled() if is_unsettled(judgement)],
+            restatements=[pair for pair in restatements if could_fold(view[pair[0]], view[pair[1]])],
         )
-
-    def _are_live(self, pair: Scored) -> bool:
-        return self.view[pair[0]].is_live and self.view[pair[1]].is_live
-
-
-def _keys(ids: Iterable[str]) -> list[int]:
-    return sorted(map(key_of, ids))
-
-
-def _keyed(scored: Scored) -> tuple[int, int, float]:
-    return key_of(scored[0]), key_of(scored[1]), scored[2]
 
 
 def _key(entry: Entry, detail: Detail) -> tuple[str, int, Detail]:
