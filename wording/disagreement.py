@@ -173,6 +173,9 @@ def _reworded_unsafely(one: Wording, other: Wording) -> bool:
     ours, theirs = unshared(one, other)
     if not lexicon.QUALIFIERS.isdisjoint(ours | theirs):
         return True
+    if "then" in one.vocabulary ^ other.vocabulary and (ours or theirs):
+        # Another word may have taken its place, as "meanwhile" does.
+        return True
     if not (one.is_latin and other.is_latin) or STOP_WORDS.isdisjoint(one.vocabulary | other.vocabulary):
         # Probably not English, so any word may be a negation or a number.
         return bool(ours or theirs)

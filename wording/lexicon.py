@@ -53,7 +53,7 @@ IRREGULAR_VERBS = PARTICIPLES | _words(
 )
 QUESTION_OPENERS = _words("is are was were does did has can could should will would why how")
 # Longer ways to say a small word.
-PHRASES = {"as well as": "and", "along with": "and", "alongside": "and", "in order to": "to", "up to": "to"}
+PHRASES = {"as well as": "and", "along with": "and", "alongside": "and", "in order to": "to", "up to": "most"}
 FORMS_OF_BE = _words("is are was were be been being get")
 PREPOSITIONS = _words("by in on at to into onto from with as for than")
 # A phrase that starts with one of these says the same at either end of its sentence.
@@ -63,7 +63,7 @@ PHRASE_OPENERS = (
     | frozenset(map(stem, _words("since before after until during every each")))
 )
 # Small words that tie a clause, or a noun, to the rest of a claim. Those of one row can stand in for each other.
-CLAUSE_TIES = {word: row[0] for row in _rows(f"if when; while; because {stem('since')}") for word in row}
+CLAUSE_TIES = {word: row[0] for row in _rows(f"if when; while; having; because {stem('since')}") for word in row}
 NOUN_TIES = {word: row[0] for row in _rows("in into on onto at to; from; by with via; for") for word in row}
 # After these, "once" means "when".
 CLAUSE_OPENERS = _words("the they it all we you this that there")

@@ -18,7 +18,8 @@ _PHRASE_ENDS = lexicon.PHRASE_OPENERS | {"and", "or", "then"}
 
 def in_same_order(one: Wording, other: Wording) -> bool:
     """Of the words that they share, counting a synonym as the word that it stands in for."""
-    ours = {word: word for word in one.vocabulary & other.vocabulary if _has_a_place(word)}
+    small = _small_words_that_count(one) | _small_words_that_count(other)
+    ours = {word: word for word in one.vocabulary & other.vocabulary if _has_a_place(word) or word in small}
     theirs = dict(ours)
     for word, synonym in _synonyms(one, other):
         ours[word] = theirs[synonym] = min(word, synonym)
@@ -28,6 +29,12 @@ def in_same_order(one: Wording, other: Wording) -> bool:
 
 def _has_a_place(word: str) -> bool:
     return word == "not" or word not in STOP_WORDS
+
+
+def _small_words_that_count(wording: Wording) -> set[str]:
+    """The one that opens a phrase put first, and the A of "plan A"."""
+    opener = lexicon.PHRASE_OPENERS.intersection(wording.tokens[:1])
+    return {*opener, *(name.lower() for name in wording.spelling.identifiers if len(name) == 1)}
 
 
 def _synonyms(one: Wording, other: Wording) -> Iterator[tuple[str, str]]:

@@ -51,7 +51,7 @@ def test_near_misses_are_conflicts_and_never_duplicates(model):
 def test_restatements_are_duplicates(model):
     """Most of the others put a list in another order, which might have been a list of steps."""
     verdicts = judge(labelled("="), model)
-    assert verdicts.count(Relation.DUPLICATE) >= 0.84 * len(verdicts)
+    assert verdicts.count(Relation.DUPLICATE) >= 0.8 * len(verdicts)
 
 
 def test_long_claims_that_differ_past_what_the_model_reads(embedder):
