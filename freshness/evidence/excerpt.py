@@ -1,24 +1,28 @@
 """Chooses the hunks that bear most on a statement, across all that it rests on."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from moorline.anchors.diffs.change import Line, Sign
+from moorline.freshness.evidence.bearing import PROOF, line_bearings
 from moorline.freshness.evidence.hunks import Piece, hunks_of, pieces_of, written
 from moorline.freshness.impact.reading import Reading
 from moorline.freshness.subject import Study
 from moorline.freshness.verdicts import Level
 from moorline.wording.mentions import words_in
 
-# Characters of diff for one statement.
-_ROOM = {Level.HIGH: 1500, Level.MEDIUM: 1100, Level.LOW: 300, None: 1100}
-# A change this small is shown whole.
-_SMALL = 400
-_DEPENDENCY_SHARE = 0.6
-_MOVED_SHARE = 0.3
-_LEAST_SHARE = 0.15
-_PROOF = 1000.0
-_ALIKE = 0.5
+# Room is counted in characters of diff. A change this small is shown whole, and a low one gets no more.
+_SMALL = 350
+_ROOM_WITHOUT_WORDS = 1100
+# A long statement says more things that the change may bear on.
+_ROOM_PER_WORD = {Level.MEDIUM: 55, Level.HIGH: 72}
+_LEAST_ROOM, _MOST_ROOM = 800, 2400
+_LONGEST_WHOLE_HUNK = 16
+# Of the best piece's bearing.
+_LEAST_SHARE = 0.1
+# Each further piece on the same words of the statement is worth this much of the last.
+_REPEAT_SHARE = 0.7
 
 
 class Excerpt(NamedTuple):
@@ -30,87 +34,105 @@ class Excerpt(NamedTuple):
 
 class _Candidate(NamedTuple):
     exhibit: int
-    hunk: Piece
+    hunk: range
     piece: Piece
     bearing: float
     size: int
+    # The statement's stems on its best line.
+    topic: frozenset[str]
 
 
 def excerpts(study: Study, *, in_full: bool) -> list[Excerpt]:
     """One for each reading."""
-    facts = study.assessment.facts if study.assessment else []
-    proofs = {fact.place for fact in facts[:3]}
-    bearings = [_bearings(index, reading, proofs) for index, reading in enumerate(study.readings)]
+    bearings = line_bearings(study)
     candidates = [
-        each for index, reading in enumerate(study.readings) for each in _candidates(index, reading, bearings)
+        candidate
+        for index, reading in enumerate(study.readings)
+        for candidate in _candidates(index, reading, bearings[index])
     ]
     candidates.sort(key=lambda each: -each.bearing)
-    if not in_full and sum(each.size for each in candidates) > _SMALL:
-        candidates = _chosen(candidates, study)
+    is_cut = not in_full and sum(each.size for each in candidates) > _SMALL
+    if is_cut:
+        candidates = _chosen(_by_worth(candidates), study)
     return [
-        _excerpt(reading, [each for each in candidates if each.exhibit == index], bearings[index])
+        _excerpt(reading, [each for each in candidates if each.exhibit == index], bearings[index], is_cut)
         for index, reading in enumerate(study.readings)
     ]
 
 
-def _bearings(index: int, reading: Reading, proofs: set[tuple[int, int] | None]) -> dict[int, float]:
-    share = _DEPENDENCY_SHARE if reading.exhibit.kind else 1.0
-    return {
-        passage.at: passage.bearing * share * (1.0 if passage.is_altered else _MOVED_SHARE)
-        + (_PROOF if (index, passage.at) in proofs else 0.0)
-        for passage in (*reading.before, *reading.after)
-        if passage.line.is_change
-    }
-
-
-def _candidates(index: int, reading: Reading, bearings: list[dict[int, float]]) -> Iterator[_Candidate]:
+def _candidates(index: int, reading: Reading, bearings: dict[int, float]) -> Iterator[_Candidate]:
     lines = reading.exhibit.change.lines
+    stems = {passage.at: passage.stems for passage in (*reading.before, *reading.after)}
     for hunk in hunks_of(lines):
         for piece in pieces_of(hunk, lines):
-            bearing = max(bearings[index].get(at, 0.0) for at in piece)
-            yield _Candidate(index, hunk, piece, bearing, sum(len(lines[at].text) + 2 for at in piece))
+            bearing, best = max((bearings.get(at, 0.0), at) for at in piece)
+            size = sum(len(lines[at].text.lstrip()) + 4 for at in piece)
+            yield _Candidate(index, range(hunk[0], hunk[-1] + 1), piece, bearing, size, stems.get(best, frozenset()))
 
 
-def _chosen(best_first: list[_Candidate], study: Study) -> list[_Candidate]:
-    """Each changed anchor gets its best piece. The rest of the room goes by bearing."""
-    room = _ROOM[study.assessment.level if study.assessment else None]
-    firsts = {each.exhibit: each for each in reversed(best_first)}
-    owed = [each for index, each in firsts.items() if _is_changed_anchor(study.readings[index])]
-    least = _LEAST_SHARE * next((each.bearing for each in best_first if each.bearing < _PROOF), 0.0)
-    chosen: dict[_Candidate, None] = {}
-    for candidate in (*best_first[:1], *owed, *(each for each in best_first if each.bearing >= least)):
-        group = [each for each in _with_counterpart(candidate, best_first, study) if each not in chosen]
-        size = sum(each.size for each in group)
-        if size <= room or candidate in owed or not chosen:
-            chosen |= dict.fromkeys(group)
-            room -= size
-    return list(chosen)
+def _by_worth(best_first: Sequence[_Candidate]) -> list[_Candidate]:
+    """By bearing, with a leaning towards short pieces, and towards words that no better piece has."""
+    repeats: Counter[frozenset[str]] = Counter()
+    worth = {}
+    for each in best_first:
+        worth[each] = each.bearing * _REPEAT_SHARE ** repeats[each.topic] / (each.size + 60) ** 0.3
+        repeats[each.topic] += 1
+    return sorted(best_first, key=lambda each: -worth[each])
+
+
+def _chosen(candidates: Sequence[_Candidate], study: Study) -> list[_Candidate]:
+    """The best hunk, a piece of each changed anchor, and then whatever else there is room for."""
+    owed = _owed(candidates, study)
+    chosen = dict.fromkeys(each for candidate in owed for each in _with_counterpart(candidate, candidates, study))
+
+    room = _room(study) - sum(each.size for each in chosen)
+    least = _LEAST_SHARE * max(each.bearing % PROOF for each in candidates)
+    for candidate in candidates:
+        if candidate.bearing >= least and candidate.size <= room and candidate not in chosen:
+            group = [each for each in _with_counterpart(candidate, candidates, study) if each not in chosen]
+            if (size := sum(each.size for each in group)) <= room:
+                chosen |= dict.fromkeys(group)
+                room -= size
+    return sorted(chosen, key=lambda each: -each.bearing)
+
+
+def _owed(candidates: Sequence[_Candidate], study: Study) -> list[_Candidate]:
+    best = candidates[0]
+    same_hunk = [each for each in candidates if each.exhibit == best.exhibit and each.hunk == best.hunk]
+    firsts = {each.exhibit: each for each in reversed(candidates)}
+    of_anchors = [each for index, each in firsts.items() if _is_changed_anchor(study.readings[index])]
+    return [*(same_hunk if len(best.hunk) <= _LONGEST_WHOLE_HUNK else [best]), *of_anchors]
+
+
+def _room(study: Study) -> int:
+    if study.assessment is None:
+        return _ROOM_WITHOUT_WORDS
+    if study.assessment.level is Level.LOW:
+        return _SMALL
+    return min(max(_ROOM_PER_WORD[study.assessment.level] * study.assessment.word_count, _LEAST_ROOM), _MOST_ROOM)
 
 
 def _is_changed_anchor(reading: Reading) -> bool:
     return reading.exhibit.kind is None and not reading.exhibit.is_missing
 
 
-def _with_counterpart(candidate: _Candidate, candidates: list[_Candidate], study: Study) -> list[_Candidate]:
+def _with_counterpart(candidate: _Candidate, candidates: Sequence[_Candidate], study: Study) -> list[_Candidate]:
     """Removed lines come with the added ones that are most like them, or a rewrite or move would look like a loss."""
     lines = study.readings[candidate.exhibit].exhibit.change.lines
-    if any(lines[at].sign is Sign.ADDED for at in candidate.piece):
-        return [candidate]
 
     def words(piece: Piece, sign: Sign) -> set[str]:
         return {word for at in piece if lines[at].sign is sign for word in words_in(lines[at].text)}
 
+    if words(candidate.piece, Sign.ADDED):
+        return [candidate]
     removed = words(candidate.piece, Sign.REMOVED)
     others = (each for each in candidates if each.exhibit == candidate.exhibit)
-    shared, counterpart = max(((len(removed & words(each.piece, Sign.ADDED)), each) for each in others), key=_first)
-    return [candidate, counterpart] if shared > _ALIKE * len(removed) else [candidate]
+    shared = {each: len(removed & words(each.piece, Sign.ADDED)) for each in others}
+    counterpart = max(shared, key=shared.__getitem__)
+    return [candidate, counterpart] if 2 * shared[counterpart] > len(removed) else [candidate]
 
 
-def _first(pair: tuple[int, _Candidate]) -> int:
-    return pair[0]
-
-
-def _excerpt(reading: Reading, chosen: list[_Candidate], bearings: dict[int, float]) -> Excerpt:
+def _excerpt(reading: Reading, chosen: list[_Candidate], bearings: dict[int, float], is_cut: bool) -> Excerpt:
     exhibit, lines = reading.exhibit, reading.exhibit.change.lines
     best = max(bearings.values(), default=0.0)
     if not chosen:
@@ -121,4 +143,4 @@ def _excerpt(reading: Reading, chosen: list[_Candidate], bearings: dict[int, flo
         for each in chosen
         for at in sorted(each.piece, key=lambda at: (lines[at].sign is not Sign.ADDED, -bearings.get(at, 0.0)))
     ]
-    return Excerpt(written(lines, set(places), exhibit.name), [lines[at] for at in places], best)
+    return Excerpt(written(lines, set(places), exhibit.name, is_cut), [lines[at] for at in places], best)

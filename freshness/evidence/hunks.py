@@ -6,9 +6,11 @@ from itertools import groupby
 from moorline.anchors.diffs.change import Line, Sign
 from moorline.base.text import plural
 
-_WHOLE_UP_TO = 14
-_PIECE_LINES = 6
+_WHOLE_UP_TO = 6
+_PIECE_LINES = 3
 _LONGEST_LINE = 200
+# Where room is short, a hunk that is indented further than this is moved to the left.
+_KEPT_MARGIN = 4
 _OPENERS = ("(", "[", "{", ",", "=", "=>", "|")
 
 # The places of some lines in a change.
@@ -47,7 +49,7 @@ def _split(run: Piece, lines: Sequence[Line]) -> Iterator[Piece]:
         pending += [run[cut:], run[:cut]]
 
 
-def written(lines: Sequence[Line], chosen: Collection[int], own_name: str) -> str:
+def written(lines: Sequence[Line], chosen: Collection[int], own_name: str, is_cut: bool) -> str:
     """A heading parts one hunk from the next, and names the member that holds it."""
     output: list[str] = []
     hunks = hunks_of(lines)
@@ -56,8 +58,9 @@ def written(lines: Sequence[Line], chosen: Collection[int], own_name: str) -> st
         for run in runs:
             member = "" if lines[run[0]].member == own_name else lines[run[0]].member
             output += [f"@@ {member}".rstrip()] if member or output else []
-            output += _opening(lines, run[0], chosen)
-            output += (lines[at].sign + _clipped(lines[at].text) for at in run)
+            shown = [*_opening(lines, run[0], chosen), *(lines[at] for at in run)]
+            margin = min(_indent(line.text) for line in shown) if is_cut else 0
+            output += (line.sign + _clipped(line.text[margin if margin > _KEPT_MARGIN else 0 :]) for line in shown)
         output += _replacement([lines[at] for at in hunk], [lines[at] for run in runs for at in run])
     if left_out := sum(map(len, hunks)) - len(chosen):
         output.append(f"... and {plural(left_out, 'more line')}")
@@ -71,7 +74,7 @@ def _replacement(hunk: Sequence[Line], shown: Sequence[Line]) -> list[str]:
     return [f"+... {plural(added, 'line')} in their place"] if is_misleading else []
 
 
-def _opening(lines: Sequence[Line], at: int, chosen: Collection[int]) -> list[str]:
+def _opening(lines: Sequence[Line], at: int, chosen: Collection[int]) -> list[Line]:
     """The line that opens the call or list in which this one is an item, without which it would say little."""
     line = lines[at]
     if line.text.rstrip().endswith((";", "{", ":")):
@@ -81,7 +84,7 @@ def _opening(lines: Sequence[Line], at: int, chosen: Collection[int]) -> list[st
         if other.sign is Sign.KEPT and not other.is_comment and _indent(other.text) < _indent(line.text):
             is_shown = any(place in chosen for place in range(earlier, at))
             opens = other.text.rstrip().endswith(_OPENERS) and not other.text.rstrip().endswith(") {")
-            return [" " + _clipped(other.text)] if opens and not is_shown else []
+            return [other] if opens and not is_shown else []
     return []
 
 

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from moorline.anchors.diffs.change import Sign
 from moorline.anchors.references.model import DependencyKind
 from moorline.freshness.impact.contradictions import contradictions
+from moorline.freshness.impact.exhibits import Exhibit
 from moorline.freshness.impact.facts import Fact, Finding
 from moorline.freshness.impact.reading import Passage, Reading, central_bearing
 from moorline.freshness.impact.signals import Signals, measure
 from moorline.freshness.impact.statement import Statement
 from moorline.freshness.verdicts import Level
-from moorline.wording.mentions import stems_of, words_in
+from moorline.wording.mentions import is_code_shaped, stems_of, words_in
 
 _MEDIUM_FROM = 0.35
 _HIGH_FROM = 0.6
@@ -23,6 +24,8 @@ class Assessment(NamedTuple):
     score: float
     # The first is the reason.
     facts: list[Fact]
+    # How many telling words the statement has.
+    word_count: int
 
     @property
     def level(self) -> Level:
@@ -33,22 +36,23 @@ class Assessment(NamedTuple):
 
 def assess(statement: Statement, readings: Sequence[Reading], *, dependencies_known: bool) -> Assessment:
     """A contradiction makes it high, and a doubt at least medium. Otherwise, and within a level, the signals decide."""
+    score, facts = _weighed(statement, readings, dependencies_known)
+    return Assessment(round(score, 3), facts, len(statement.stems))
+
+
+def _weighed(statement: Statement, readings: Sequence[Reading], dependencies_known: bool) -> tuple[float, list[Fact]]:
     signals = measure(statement, readings)
     disturbance = min(sum(signals) / 2, 1.0)
     if against := [*_gone(statement, readings), *contradictions(statement, readings)]:
-        return _scored(_HIGH_FROM + (1 - _HIGH_FROM) * disturbance, against)
+        return _HIGH_FROM + (1 - _HIGH_FROM) * disturbance, against
     doubts = list(_doubts(statement, readings, dependencies_known))
     if round(disturbance, 3) >= _MEDIUM_FROM:
         gone = [fact for fact in doubts if fact.finding in (Finding.GONE, Finding.MISPLACED)]
-        return _scored(disturbance, [*gone, _strongest(signals, statement, readings)])
+        return disturbance, [*gone, _strongest(signals, statement, readings)]
     if doubts:
-        return _scored(_MEDIUM_FROM + disturbance / 10, doubts)
+        return _MEDIUM_FROM + disturbance / 10, doubts
     is_touched = any(passage.is_altered for passage in _spoken_of(readings))
-    return _scored(disturbance, [Fact(Finding.MOSTLY_UNTOUCHED if is_touched else Finding.UNTOUCHED)])
-
-
-def _scored(score: float, facts: list[Fact]) -> Assessment:
-    return Assessment(round(score, 3), facts)
+    return disturbance, [Fact(Finding.MOSTLY_UNTOUCHED if is_touched else Finding.UNTOUCHED)]
 
 
 def _gone(statement: Statement, readings: Sequence[Reading]) -> Iterator[Fact]:
@@ -65,28 +69,34 @@ def _doubts(statement: Statement, readings: Sequence[Reading], dependencies_know
     """Why a change that disturbed little may not be called harmless."""
     spoken_of = _spoken_of(readings)
     used = {*statement.names, *(word for passage in spoken_of for word in words_in(passage.line.text))}
-    for exhibit in (reading.exhibit for reading in readings):
-        if exhibit.kind is None and exhibit.is_gone:
-            yield Fact(Finding.GONE, exhibit.name)
-        elif exhibit.kind is None and exhibit.is_missing:
-            yield Fact(Finding.MISPLACED, exhibit.name)
-        elif exhibit.kind is DependencyKind.ENCLOSING:
-            yield Fact(Finding.SURROUNDINGS)
-        elif exhibit.kind in (DependencyKind.CONSTANT, DependencyKind.IMPORT) and (
-            exhibit.name in used or not spoken_of
-        ):
-            yield Fact(Finding.DEPENDENCY, exhibit.name)
-    point = central_bearing(readings) * _POINT
-    if any(passage.is_altered and passage.weight and passage.bearing >= point for passage in spoken_of):
-        yield _rewritten(spoken_of)
-    if any(passage.line.is_change for passage in spoken_of) and not any(map(_is_altered, readings)):
-        yield Fact(Finding.REARRANGED)
+    for reading in readings:
+        if doubt := _doubt_about(reading.exhibit, is_used=reading.exhibit.name in used or not spoken_of):
+            yield doubt
+    yield from _touches(readings, spoken_of)
     if not all(reading.exhibit.change.complete for reading in readings):
         yield Fact(Finding.UNSEEN)
     if not spoken_of:
         yield Fact(Finding.UNMATCHED)
     if not dependencies_known:
         yield Fact(Finding.UNTRACED)
+
+
+def _doubt_about(exhibit: Exhibit, *, is_used: bool) -> Fact | None:
+    if exhibit.kind is None and exhibit.is_missing:
+        return Fact(Finding.GONE if exhibit.is_gone else Finding.MISPLACED, exhibit.name)
+    if exhibit.kind is DependencyKind.ENCLOSING:
+        return Fact(Finding.SURROUNDINGS)
+    if exhibit.kind in (DependencyKind.CONSTANT, DependencyKind.IMPORT) and is_used:
+        return Fact(Finding.DEPENDENCY, exhibit.name)
+    return None
+
+
+def _touches(readings: Sequence[Reading], spoken_of: Sequence[Passage]) -> Iterator[Fact]:
+    point = central_bearing(readings) * _POINT
+    if any(passage.is_altered and passage.weight and passage.bearing >= point for passage in spoken_of):
+        yield _rewritten(spoken_of)
+    if any(passage.line.is_change for passage in spoken_of) and not any(map(_is_altered, readings)):
+        yield Fact(Finding.REARRANGED)
 
 
 def _is_altered(reading: Reading) -> bool:
@@ -124,7 +134,9 @@ def _only_in(these: Sequence[Passage], others: Sequence[Passage], statement: Sta
     def match(word: str) -> float:
         stems = stems_of(word)
         shared = stems & statement.stems
-        return statement.weight(shared) * len(shared) / len(stems) if shared else 0.0
+        return statement.weight(shared) * len(shared) / len(stems) if 2 * len(shared) > len(stems) else 0.0
 
-    best = max((word for word in words if word not in theirs), key=match, default=None)
+    # A plain word, such as "view", would tell the reader nothing.
+    names = (word for word in words if word not in theirs and (is_code_shaped(word) or word in statement.names))
+    best = max(names, key=match, default=None)
     return best if best and match(best) else None
