@@ -28,6 +28,8 @@ def _arguments(argv: list[str] | None, parts: list[str]) -> argparse.Namespace:
     add("--sizes", type=_sizes, default="1000,10000,100000", help="numbers of claims (default: %(default)s)")
     add("--only", type=lambda text: text.split(","), default=parts, metavar="PARTS", help=f"of {','.join(parts)}")
     add("--retrieval", type=Path, metavar="FOLDER", help="labelled graphs to score relevance on")
+    add("--truth", type=Path, metavar="FOLDER", help="sheets of claims on real history, labelled true or false")
+    add("--clones", type=Path, metavar="FOLDER", help="a clone of each sheet's repository, under its name")
     add("--out", type=Path, default=CACHE.parent / "bench", metavar="FOLDER", help="default: build/bench")
     add("--rounds", type=int, default=15, metavar="N", help="how much to repeat each measurement (default: 15)")
     arguments = parser.parse_args(argv)
@@ -35,8 +37,9 @@ def _arguments(argv: list[str] | None, parts: list[str]) -> argparse.Namespace:
         parser.error(f'no part "{unknown[0]}": choose from {", ".join(parts)}')
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
-    if arguments.retrieval and not arguments.retrieval.is_dir():
-        parser.error(f"{arguments.retrieval} is not a folder")
+    for folder in filter(None, (arguments.retrieval, arguments.truth, arguments.clones)):
+        if not folder.is_dir():
+            parser.error(f"{folder} is not a folder")
     if arguments.repo and arguments.repo.resolve().is_relative_to(arguments.out.resolve()):
         parser.error("--out must not be the repository or a folder above it")
     return arguments
@@ -50,7 +53,8 @@ def _run(argv: list[str] | None) -> int:
 
     arguments = _arguments(argv, list(PARTS))
     out = arguments.out.resolve()
-    corpus = Corpus(Source.of(arguments.repo, out), out, arguments.sizes, arguments.rounds, arguments.retrieval)
+    labelled = (arguments.retrieval, arguments.truth, arguments.clones)
+    corpus = Corpus(Source.of(arguments.repo, out), out, arguments.sizes, arguments.rounds, *labelled)
     results, failed = Results.resume(out, corpus.source.name, corpus.key), False
     for number, name in enumerate(arguments.only, 1):
         say(f"[{number}/{len(arguments.only)}] {name}")

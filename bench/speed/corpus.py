@@ -22,8 +22,19 @@ MOST_FUNCTIONS = 12_000
 
 
 class Corpus:
-    def __init__(self, source: Source, out: Path, sizes: Sequence[int], rounds: int, retrieval: Path | None) -> None:
+    def __init__(
+        self,
+        source: Source,
+        out: Path,
+        sizes: Sequence[int],
+        rounds: int,
+        retrieval: Path | None,
+        truth: Path | None = None,
+        clones: Path | None = None,
+    ) -> None:
         self.source, self.sizes, self.rounds, self.retrieval = source, sorted(set(sizes)), rounds, retrieval
+        # Labelled sheets, and clones of their repositories.
+        self.truth, self.clones = truth, clones
         self._out = out
         recipe = b"".join((HERE / name).read_bytes() for name in ("symbols.py", "claims.py"))
         self.key = xxh3_64_hexdigest(source.state.encode() + recipe)[:10]
