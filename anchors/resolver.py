@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from moorline.anchors.span import Span, Target, digest
 from moorline.base import limits
+from moorline.base.cache import Cache, key_for
 from moorline.base.report import SILENT, Reporter
 from moorline.git.tree import Content, Tree, Unreadable
 from moorline.grammars.detect import detect
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 Version = tuple[str, bytes]
 # What one version of a file has answered so far. None is a target that it lacks.
 _KnownSpans = dict[Target, Span | Unreadable | None]
+# Versions, each with the targets that it was just asked about and its memory.
+_Learned = list[tuple[Version, list[Target], _KnownSpans]]
 _File = TypeVar("_File")
 # About what one core parses in a second.
 _BYTES_A_SECOND = 2 * limits.MB
@@ -52,6 +55,7 @@ class Budget:
     def __init__(self, seconds: float | None = None) -> None:
         self.seconds = seconds
         self._ends: float | None = None
+        self.was_short = False
 
     @property
     def is_limited(self) -> bool:
@@ -66,6 +70,7 @@ class Budget:
 
     def check(self) -> None:
         if self.is_spent():
+            self.was_short = True
             raise OutOfBudget
 
     def batches(self, files: Iterable[_File]) -> Iterator[list[_File]]:
@@ -89,13 +94,17 @@ class WorkBudget(Budget):
 
 
 class Resolver:
-    def __init__(self, tree: Tree, executor: "Executor | None" = None, reporter: Reporter = SILENT) -> None:
+    def __init__(
+        self, tree: Tree, executor: "Executor | None" = None, reporter: Reporter = SILENT, kept: Cache | None = None
+    ) -> None:
+        """With `kept`, what searches learn from a file's content outlasts the request."""
+        self._kept = kept
         self.tree = tree
         self.counts = Counts()
         self._executor = executor
         self._reporter = reporter
         self._contents: dict[str, Content] = {}
-        self._kept = 0
+        self._bytes_held = 0
         self._hashes: dict[str, str | None] = {}
         self._spans: dict[tuple[str, str], _KnownSpans] = {}
 
@@ -103,8 +112,8 @@ class Resolver:
         if (content := self._contents.get(file)) is None:
             self.counts.reads += 1
             content = self.tree.read(file)
-            self._kept += len(content) if isinstance(content, bytes) else 0
-            if self._kept <= _KEPT_BYTES or not isinstance(content, bytes):
+            self._bytes_held += len(content) if isinstance(content, bytes) else 0
+            if self._bytes_held <= _KEPT_BYTES or not isinstance(content, bytes):
                 self._contents[file] = content
         return content
 
@@ -143,30 +152,81 @@ class Resolver:
         self.counts.search_bytes += sum(len(data) for _, data, job in tasks if job.parses)
         return run_all(tasks, self._executor, self._progress("Searching", len(tasks)))
 
+    def search_once(
+        self, tasks: "Sequence[tuple[str, bytes, Job[Answer]]]", shape: "type[Answer]"
+    ) -> "list[Answer | Unreadable]":
+        """As `search`, for jobs whose answers may be kept, since any source text in them is redacted."""
+        if self._kept is None:
+            return self.search(tasks)
+        keys = [key_for(file, data, type(job).__name__, job) for file, data, job in tasks]
+        answers: dict[bytes, Answer | Unreadable] = {**self._kept.get(keys, shape)}
+        unknown = {key: task for key, task in zip(keys, tasks, strict=True) if key not in answers}
+        answers |= zip(unknown, self.search(list(unknown.values())), strict=True)
+        self._kept.put({key: answers[key] for key in unknown if not isinstance(answers[key], Unreadable)})
+        return [answers[key] for key in keys]
+
     def spans(self, asked: Sequence[tuple[Version, Iterable[Target]]]) -> list[dict[Target, Span | Unreadable]]:
         """For each version of a file, those of the targets that it has, or that it cannot be told to lack."""
         questions = [(version, list(targets)) for version, targets in asked]
         memories = [self._spans.setdefault((file, digest(data)), {}) for (file, data), _ in questions]
-        self._learn(questions, memories)
+        self._recall(questions, memories)
+        self._keep(self._learn(questions, memories))
         return [
             {target: span for target in targets if (span := known[target])}
             for (_, targets), known in zip(questions, memories, strict=True)
         ]
 
-    def _learn(self, questions: list[tuple[Version, list[Target]]], memories: list[_KnownSpans]) -> None:
+    def _recall(self, questions: list[tuple[Version, list[Target]]], memories: list[_KnownSpans]) -> None:
+        """Add to each version's memory what earlier requests learned. So a search that was cut short goes on."""
+        if self._kept is None:
+            return
+        asked = {
+            key: (known, target)
+            for (version, targets), known in zip(questions, memories, strict=True)
+            for key, target in _span_keys(version, [target for target in targets if target not in known])
+        }
+        for key, spans in self._kept.get(asked, list[Span]).items():
+            known, target = asked[key]
+            known[target] = spans[0] if spans else None
+
+    def _learn(self, questions: list[tuple[Version, list[Target]]], memories: list[_KnownSpans]) -> _Learned:
         """Add to each version's memory the targets that it has not been asked about."""
         from moorline.anchors.parse.jobs import Check, Probe
 
-        tasks, pending = [], []
+        tasks, learned = [], []
         for (version, targets), known in zip(questions, memories, strict=True):
             unknown = [target for target in dict.fromkeys(targets) if target not in known]
             if unknown:
                 tasks.append((*version, Check(tuple(map(Probe, unknown)))))
-                pending.append((known, unknown))
-        for (known, unknown), reading in zip(pending, self.search(tasks), strict=True):
+                learned.append((version, unknown, known))
+        for (_, unknown, known), reading in zip(learned, self.search(tasks), strict=True):
             findings = [reading] * len(unknown) if isinstance(reading, Unreadable) else reading.findings
             for target, found in zip(unknown, findings, strict=True):
                 known[target] = found if isinstance(found, (Span, Unreadable)) else None
+        return learned
+
+    def _keep(self, learned: _Learned) -> None:
+        if self._kept is None:
+            return
+        answers: dict[bytes, list[Span]] = {}
+        for version, targets, known in learned:
+            for key, target in _span_keys(version, targets):
+                found = known[target]
+                if found is None:
+                    answers[key] = []
+                elif isinstance(found, Span) and self._may_be_kept(version[0], found):
+                    answers[key] = [found]
+        self._kept.put(answers)
+
+    def _may_be_kept(self, file: str, span: Span) -> bool:
+        from moorline.base.redact import secrets_in
+
+        return not any(secrets_in(text) for _, text in span.texts) and not self.tree.is_ignored(file)
 
     def _progress(self, label: str, total: int) -> Callable[[int], None] | None:
         return (lambda done: self._reporter.progress(label, done, total)) if total >= _FILES_WORTH_A_BAR else None
+
+
+def _span_keys(version: Version, targets: Sequence[Target]) -> list[tuple[bytes, Target]]:
+    content = digest(version[1]) if targets else ""
+    return [(key_for("span", version[0], content, target), target) for target in targets]

@@ -32,7 +32,7 @@ class FreshnessSettings(Struct, frozen=True):
 
 
 class StalenessSettings(Struct, frozen=True):
-    inline_budget_ms: Count = 2000
+    inline_budget_ms: Count = 1000
     refuse_after_intersecting: Count | bool = 0
     strict: bool = False
 

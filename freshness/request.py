@@ -40,6 +40,7 @@ class Request:
         self.resolver = resolver
         self.settings = settings
         self.effort = effort or Effort()
+        self._budgets: list[Budget] = []
 
     @cached_property
     def past(self) -> "Past":
@@ -49,8 +50,12 @@ class Request:
 
     def new_budget(self) -> Budget:
         """Each pass has its own, so that a slow one does not starve the next."""
-        return (
-            WorkBudget(self.settings.search_budget_ms / 1000, self.resolver.counts)
-            if self.effort.budgeted
-            else Budget()
-        )
+        if not self.effort.budgeted:
+            return Budget()
+        self._budgets.append(WorkBudget(self.settings.search_budget_ms / 1000, self.resolver.counts))
+        return self._budgets[-1]
+
+    @property
+    def ran_out(self) -> bool:
+        """Whether any pass left work undone."""
+        return any(budget.was_short for budget in self._budgets)

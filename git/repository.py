@@ -3,6 +3,7 @@
 import os
 import re
 import threading
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -97,6 +98,16 @@ class Repository:
         if self.common_dir is None:
             raise InputError(f"{self.root} is not in a git repository, so it has no hooks.")
         return self.path_setting("core.hooksPath") or self.common_dir / "hooks"
+
+    def reach(self) -> list[object]:
+        """Changes when a shallow or partial clone comes to hold more of its history."""
+        if self._layout is None:
+            return []
+        reach: list[object] = [*sorted(self._layout.shallow_edge())]
+        with suppress(OSError):
+            packs = os.listdir(f"{self.common_dir}/objects/pack")
+            reach += sorted(name for name in packs if name.endswith(".promisor"))
+        return reach
 
     def is_rebasing(self) -> bool:
         folders = ("rebase-merge", "rebase-apply")

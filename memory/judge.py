@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 from moorline.anchors.resolver import Resolver
 from moorline.base.settings import Settings
 from moorline.freshness.check import Judgement, check
+from moorline.freshness.remembered import Outcome, outcomes
 from moorline.freshness.request import Detail, Effort, Request
 from moorline.freshness.subject import Subject
 from moorline.freshness.verdicts import is_proven, is_stale
+from moorline.git.watched import WatchedTree
 from moorline.graph.model import Component, EdgeKind, Entry, Flow, State, type_of
 from moorline.graph.rivals import rivals
 from moorline.memory.workspace import Workspace
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from moorline.freshness.scope import Scope
 
 _MOST_EARLIER = 8
+_Found = Outcome | Judgement
 
 
 def resolve_for_reading(workspace: Workspace, when: str | None, warnings: list[str]) -> str | None:
@@ -57,7 +60,8 @@ class Judge:
         self._commit = commit
         repository = workspace.repository
         tree = repository.tree_at(commit) if commit else repository.working_tree(tracked=tracked)
-        self.resolver = Resolver(tree, executor, workspace.reporter)
+        self._tree = WatchedTree(tree)
+        self.resolver = Resolver(self._tree, executor, workspace.reporter, workspace.cache)
         self._budgeted = budgeted
         self._detail = detail
         self._topics: dict[str, Topic | None] = {}
@@ -69,32 +73,37 @@ class Judge:
         return Scope(history, self._commit) if history and self._commit else None
 
     def judgements(self, entries: Sequence[Entry]) -> list[Judgement]:
-        return self._check(entries, self.resolver, self._detail)
+        """With all that was seen on the way to each verdict, and so never from the cache."""
+        return check(self._subjects(entries), self._request(self.resolver, self._detail))
 
     def results(self, entries: Sequence[Entry], scores: Sequence[float] = ()) -> list[Result]:
-        return self.results_of(entries, self.judgements(entries), scores)
+        return self.results_of(entries, self._outcomes(entries, self.resolver, self._detail), scores)
 
     def results_of(
-        self, entries: Sequence[Entry], judgements: Sequence[Judgement], scores: Sequence[float] = ()
+        self, entries: Sequence[Entry], found: Sequence[_Found], scores: Sequence[float] = ()
     ) -> list[Result]:
-        stale = [entry for entry, judgement in zip(entries, judgements, strict=True) if is_stale(judgement.verdict)]
+        stale = [entry for entry, outcome in zip(entries, found, strict=True) if is_stale(outcome.verdict)]
         earlier = self._earlier_wordings(stale) if stale and self._detail >= Detail.EVIDENCE else {}
         return [
-            self._result(entry, judgement, earlier.get(entry.id), scores[at] if scores else None)
-            for at, (entry, judgement) in enumerate(zip(entries, judgements, strict=True))
+            self._result(entry, outcome, earlier.get(entry.id), scores[at] if scores else None)
+            for at, (entry, outcome) in enumerate(zip(entries, found, strict=True))
         ]
 
-    def _check(self, entries: Sequence[Entry], resolver: Resolver, detail: Detail) -> list[Judgement]:
-        request = request_for(self._workspace, self._settings, resolver, detail, budgeted=self._budgeted)
+    def _outcomes(self, entries: Sequence[Entry], resolver: Resolver, detail: Detail) -> list[Outcome]:
+        return outcomes(self._subjects(entries), self._request(resolver, detail), self._tree, self._workspace.cache)
+
+    def _request(self, resolver: Resolver, detail: Detail) -> Request:
+        return request_for(self._workspace, self._settings, resolver, detail, budgeted=self._budgeted)
+
+    def _subjects(self, entries: Sequence[Entry]) -> list[Subject]:
         is_local = not self._workspace.is_shared()
-        subjects = [
+        return [
             Subject.of(entry.claim, entry.verifications)._replace(spans_branches=is_local or entry.private)
             for entry in entries
         ]
-        return check(subjects, request)
 
-    def _result(self, entry: Entry, judgement: Judgement, earlier: Earlier | None, score: float | None) -> Result:
-        claim, verdict = entry.claim, judgement.verdict
+    def _result(self, entry: Entry, outcome: _Found, earlier: Earlier | None, score: float | None) -> Result:
+        claim, verdict = entry.claim, outcome.verdict
         about = tuple(filter(None, map(self._topic, entry.targets(EdgeKind.ABOUT)))) if entry.edges else ()
         return Result(
             claim.id,
@@ -108,7 +117,7 @@ class Judge:
             about,
             verdict.freshness,
             verdict.basis,
-            judgement.review_token,
+            outcome.review_token,
             verdict.anchors,
             earlier,
             score,
@@ -136,10 +145,11 @@ class Judge:
         if not pairs:
             return {}
         # This is evidence, so it is counted apart from the verdicts.
-        judgements = self._check([older for _, older in pairs], Resolver(self.resolver.tree), Detail.VERDICT)
+        resolver = Resolver(self._tree, kept=self._workspace.cache)
+        found = self._outcomes([older for _, older in pairs], resolver, Detail.VERDICT)
         earlier: dict[str, Earlier] = {}
-        for (claim_id, older), judgement in zip(pairs, judgements, strict=True):
-            if is_proven(judgement.verdict):
+        for (claim_id, older), outcome in zip(pairs, found, strict=True):
+            if is_proven(outcome.verdict):
                 earlier.setdefault(claim_id, Earlier(older.id, older.claim.text))
         return earlier
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from moorline.base.cache import Cache
 from moorline.base.errors import InputError, StoreError
 from moorline.base.paths import CLAIMS_FOLDER
 from moorline.base.report import SILENT, Reporter
@@ -46,6 +47,7 @@ class Workspace:
         self.repository = repository
         self.root = repository.root
         self.folder = StoreFolder(repository.store_dir)
+        self.cache = Cache(self.folder.cache)
         self.journal = Journal(repository.store_dir)
         self._local = Ledger(self.folder, lambda: self.settings().store.lock_timeout_s)
         self.shared_ledger = SharedLedger(self._local, self.root, _worktree_name(repository), self._author)

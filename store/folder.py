@@ -43,6 +43,8 @@ class StoreFolder:
     journal = _Spared("journal.sqlite")
     journal_log = _Spared("journal.sqlite-journal")
     damaged_journal = _Derived("journal.damaged")
+    # Verdicts, and what was learned from files on the way to them.
+    cache = _Derived("cache.sqlite")
     queues = _Derived("queues.json")
     # What the last maintenance pass has dealt with.
     maintained = _Derived("maintained")

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from moorline.anchors.authors.follow import Touch
-from moorline.anchors.diffs.change import Line, Sign, squeezed
+from moorline.anchors.diffs.change import Line, Sign
+from moorline.anchors.diffs.rough import code_of
 from moorline.base.redact import MARK, redact
 
-# Comments as most languages write them. No parser is at hand for the versions in between.
-_COMMENT = re.compile(r"""^\s*(?:/\*|\*(?:\s|/|$)|--\s|\"\"\".*\"\"\"$).*|(?:^|\s)(?:#(?:\s|$)|//).*""")
 _BRACKETS = re.compile(r"[()]")
 
 
@@ -72,4 +71,4 @@ def _redacted(edit: Edit) -> Edit:
 
 
 def _essence(line: str) -> str:
-    return _BRACKETS.sub("", squeezed(_COMMENT.sub("", line)))
+    return _BRACKETS.sub("", code_of(line))

@@ -2,8 +2,11 @@
 
 import re
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
+_LAYOUT = dict.fromkeys(map(ord, " \t\r\n,;'\"`"))
+_QUOTE = re.compile("['\"`]")
 _STRING_OR_LAYOUT = re.compile(r"""(["'`])((?:\\.|(?!\1).)*+)\1|[\s,;]+""")
 
 
@@ -38,6 +41,14 @@ class Change(NamedTuple):
         return any(line.is_change for line in self.lines)
 
 
+@lru_cache(maxsize=1 << 15)
 def squeezed(text: str) -> str:
     """Without what formatters change most, to recognise code where no parser is at hand."""
-    return _STRING_OR_LAYOUT.sub(r"\2", text)
+    if _QUOTE.search(text) is None:
+        return flattened(text)
+    return _STRING_OR_LAYOUT.sub(lambda found: found[2] or "", text)
+
+
+def flattened(text: str) -> str:
+    """As `squeezed`, and far quicker, but strings lose their spaces and commas too."""
+    return text.translate(_LAYOUT)

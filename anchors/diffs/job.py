@@ -1,13 +1,10 @@
-"""The jobs that compare code with what it was. Only the process that runs them imports a parser."""
+"""The job that compares code with what it was. Only the process that runs it imports a parser."""
 
 from typing import NamedTuple
 
 from moorline.anchors.diffs.change import Change
 from moorline.anchors.parse.document import Document
 from moorline.anchors.span import Target
-
-# The first line and the text of each definition.
-Texts = tuple[tuple[int, str], ...]
 
 
 class Question(NamedTuple):
@@ -36,18 +33,3 @@ class Differences(NamedTuple):
 
         earlier = None if self.old_data is None else Document(self.old_file, self.old_data)
         return [span_change(question, earlier, document) for question in self.questions]
-
-
-class FragmentDifferences(NamedTuple):
-    """Gives a change for each pair of earlier and later texts. Of the document, only its name matters."""
-
-    pairs: tuple[tuple[Texts, Texts], ...]
-
-    @property
-    def parses(self) -> bool:
-        return True
-
-    def run(self, document: Document) -> list[Change]:
-        from moorline.anchors.diffs.versions import fragment_change
-
-        return [fragment_change(document.file, before, after) for before, after in self.pairs]

@@ -2,7 +2,7 @@
 
 from moorline.anchors.diffs.align import align
 from moorline.anchors.diffs.change import Change, Sign
-from moorline.anchors.diffs.job import Question, Texts
+from moorline.anchors.diffs.job import Question
 from moorline.anchors.diffs.lines import SourceLine, parsed_lines, text_lines
 from moorline.anchors.parse.document import Document
 from moorline.anchors.parse.jobs import Splice
@@ -26,10 +26,6 @@ def span_change(question: Question, earlier: Document | None, document: Document
     return change if question.whole else _without_the_tail(change)
 
 
-def fragment_change(file: str, before: Texts, after: Texts) -> Change:
-    return align(_fragment_lines(file, before), _fragment_lines(file, after))
-
-
 def _rebuilt(question: Question, document: Document) -> Document | None:
     """The earlier file, as far as the baseline's own text can restore it."""
     if not question.whole:
@@ -44,16 +40,6 @@ def _lines(document: Document, span: Span) -> list[SourceLine]:
     return (
         parsed_lines(document.syntax, span) if span.target.quote is None and document.syntax else text_lines(span.texts)
     )
-
-
-def _fragment_lines(file: str, texts: Texts) -> list[SourceLine]:
-    """Each text is parsed as a file of its own. Out of its place it may have errors, but its comments still show."""
-    lines = []
-    for first, text in texts:
-        for line in _lines(Document(file, text.encode()), Span(Target(), 1, None, "", texts=((1, text),))):
-            line.number += first - 1
-            lines.append(line)
-    return lines
 
 
 def _without_the_tail(change: Change) -> Change:

@@ -80,7 +80,7 @@ class Tracer:
                 self._known(files, file).update(
                     dict.fromkeys(asked, None if isinstance(content, Unreadable) else Followed())
                 )
-        for (file, _, job), answers in zip(tasks, self._resolver.search(tasks), strict=True):
+        for (file, _, job), answers in zip(tasks, self._resolver.search_once(tasks, list[Followed]), strict=True):
             known = self._known(files, file)
             if isinstance(answers, Unreadable):
                 known.update(dict.fromkeys(job.questions))

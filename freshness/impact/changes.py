@@ -1,16 +1,18 @@
 """Lays each piece of changed code over what it was: the cited code itself, and what it leans on."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from moorline.anchors.diffs.change import Change
-from moorline.anchors.diffs.job import Differences, FragmentDifferences, Question
+from moorline.anchors.diffs.job import Differences, Question
+from moorline.anchors.diffs.rough import rough_change
 from moorline.anchors.reasons import Reason, Why
-from moorline.anchors.resolver import Resolver
 from moorline.base.redact import MARK, redact
 from moorline.freshness.request import Request
-from moorline.freshness.sighting import ChangedDependency, Cited, Sighting, target_of
+from moorline.freshness.sighting import GONE, ChangedDependency, Cited, Sighting, target_of
 from moorline.freshness.verdicts import Status
 from moorline.git.tree import Unreadable
+
+UNSEEN = Change((), complete=False)
 
 
 def anchor_changes(stale: Mapping[Cited, Sighting], request: Request) -> dict[Cited, Change | Why]:
@@ -33,28 +35,22 @@ def anchor_changes(stale: Mapping[Cited, Sighting], request: Request) -> dict[Ci
         questions = tuple(_question(cited, stale[cited]) for cited in group)
         job = Differences(old_file, old_content, questions)
         tasks.append((file, content if isinstance(content, bytes) else b"", job))
-    for group, answers in zip(by_versions.values(), request.resolver.search(tasks), strict=True):
+    found = request.resolver.search_once(tasks, list[Change | None])
+    for group, answers in zip(by_versions.values(), found, strict=True):
         for at, cited in enumerate(group):
-            change = None if isinstance(answers, Unreadable) else answers[at]
-            changes[cited] = change if change and change.is_visible else Why(_why_unseen(cited, stale[cited]))
+            if isinstance(answers, Unreadable):
+                changes[cited] = Why(Reason.UNREADABLE, f"no diff can be shown: {answers.reason}")
+            elif (change := answers[at]) and change.is_visible:
+                changes[cited] = change
+            else:
+                changes[cited] = Why(_why_unseen(cited, stale[cited]))
     return changes
 
 
-def dependency_changes(
-    dependencies: Iterable[ChangedDependency], resolver: Resolver
-) -> dict[ChangedDependency, Change]:
-    by_file: dict[str, list[ChangedDependency]] = {}
-    for dependency in dict.fromkeys(dependencies):
-        by_file.setdefault(dependency.file, []).append(dependency)
-    tasks = [
-        (file, b"", FragmentDifferences(tuple((each.before, each.after) for each in group)))
-        for file, group in by_file.items()
-    ]
-    changes = {}
-    for group, answers in zip(by_file.values(), resolver.search(tasks), strict=True):
-        for at, dependency in enumerate(group):
-            changes[dependency] = Change((), complete=False) if isinstance(answers, Unreadable) else answers[at]
-    return changes
+def dependency_change(dependency: ChangedDependency) -> Change:
+    """With the text of one side missing, the other would only seem added or removed."""
+    has_before, has_after = dependency.before or dependency.is_new, dependency.after or dependency.state == GONE
+    return rough_change(dependency.before, dependency.after) if has_before and has_after else UNSEEN
 
 
 def _question(cited: Cited, sighting: Sighting) -> Question:

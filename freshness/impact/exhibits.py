@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
-from moorline.anchors.diffs.change import Change, squeezed
+from moorline.anchors.diffs.change import Change, flattened
 from moorline.anchors.references.model import DependencyKind
 from moorline.base.redact import redact
 from moorline.wording.mentions import stems_of, words_in
@@ -34,8 +34,8 @@ class FileText:
         return stems
 
     @cached_property
-    def squeezed(self) -> str:
-        return squeezed(self.text)
+    def flattened(self) -> str:
+        return flattened(self.text)
 
 
 class Exhibit(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from moorline.anchors.diffs.change import Line, Sign, squeezed
+from moorline.anchors.diffs.change import Line, Sign, flattened, squeezed
 from moorline.freshness.impact.exhibits import Exhibit
 from moorline.freshness.impact.statement import Statement
 from moorline.wording.mentions import stems_in
@@ -47,6 +47,7 @@ def read(statement: Statement, exhibits: Sequence[Exhibit]) -> list[Reading]:
     lines = [line for exhibit in exhibits for line in exhibit.change.lines]
     removed = {squeezed(line.text) for line in lines if line.sign is Sign.REMOVED}
     added = {squeezed(line.text) for line in lines if line.sign is Sign.ADDED and not line.is_comment}
+    flat_added = set(map(flattened, added))
     files = list(dict.fromkeys(exhibit.now for exhibit in exhibits))
 
     def is_altered(line: Line) -> bool:
@@ -57,7 +58,9 @@ def read(statement: Statement, exhibits: Sequence[Exhibit]) -> list[Reading]:
             return text not in removed
         if text in added:
             return False
-        return len(text) < _SHORTEST_TELLING or not any(text in file.squeezed for file in files)
+        flat = flattened(text)
+        is_elsewhere = len(flat) >= _SHORTEST_TELLING and any(flat in file.flattened for file in files)
+        return flat in flat_added or not is_elsewhere
 
     def passages(exhibit: Exhibit, without: Sign) -> Iterator[Passage]:
         places, stems = _worded_lines(statement, exhibit, without)

@@ -8,7 +8,7 @@ from moorline.anchors.names import display
 from moorline.anchors.reasons import Why
 from moorline.base.text import decode
 from moorline.freshness.impact.assess import assess
-from moorline.freshness.impact.changes import anchor_changes, dependency_changes
+from moorline.freshness.impact.changes import UNSEEN, anchor_changes, dependency_change
 from moorline.freshness.impact.exhibits import Exhibit, FileText
 from moorline.freshness.impact.loose import for_loose_words
 from moorline.freshness.impact.reading import read
@@ -17,8 +17,6 @@ from moorline.freshness.request import Request
 from moorline.freshness.sighting import GONE, Cited, Sighting
 from moorline.freshness.subject import Case, Study
 from moorline.freshness.verdicts import BROKEN, Status
-
-_UNSEEN = Change((), complete=False)
 
 
 def studied(cases: Sequence[Case], request: Request) -> list[Case]:
@@ -32,9 +30,8 @@ class _Gatherer:
         self._file = cache(self._read)
         sightings = {cited: sighting for case in cases for cited, sighting in case.cited()}
         stale = {cited: each for cited, each in sightings.items() if each.is_stale and not cited.baseline.directory}
-        dependencies = (changed for case in cases for sighting in case.sightings for changed in sighting.dependencies)
         self._changes = anchor_changes(stale, request)
-        self._dependency_changes = dependency_changes(dependencies, request.resolver)
+        self._dependency_change = cache(dependency_change)
 
     def studied(self, case: Case) -> Case:
         cited = [self._cited(*each) for each in case.cited()]
@@ -64,7 +61,7 @@ class _Gatherer:
         return Exhibit(
             file,
             display(baseline.path) if baseline.path else None,
-            change if isinstance(change, Change) else _UNSEEN,
+            change if isinstance(change, Change) else UNSEEN,
             now,
             is_gone=sighting.is_gone,
             is_missing=sighting.status in BROKEN,
@@ -78,7 +75,7 @@ class _Gatherer:
             for changed in sighting.dependencies:
                 if (changed.file, changed.symbol) not in seen:
                     seen.add((changed.file, changed.symbol))
-                    change, now = self._dependency_changes[changed], self._file(changed.file)
+                    change, now = self._dependency_change(changed), self._file(changed.file)
                     yield Exhibit(changed.file, changed.symbol, change, now, changed.kind, changed.state == GONE)
 
     def _read(self, file: str) -> FileText:

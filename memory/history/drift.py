@@ -4,6 +4,7 @@ from itertools import islice
 
 import msgspec
 
+from moorline.base.cache import Cache, key_for
 from moorline.base.text import plural
 from moorline.git.history import Commit, History
 from moorline.git.repository import Repository
@@ -31,16 +32,21 @@ class Drift(msgspec.Struct, frozen=True, kw_only=True):
     branch: str | None = None
 
 
-def drift(repository: Repository, journal: Journal) -> Drift:
+def drift(repository: Repository, journal: Journal, kept: Cache | None = None) -> Drift:
     head, branch = repository.head()
     pins = journal.pins() if head else []
     if head is None or not pins:
         return Drift(state=DriftState.UNPINNED, advice=_why_unpinned(repository, head), head=head, branch=branch)
     candidates = _pins_of(branch, pins) or pins
-    history = None if any(pin.commit == head for pin in candidates) else repository.history()
-    if history is None:
+    if any(pin.commit == head for pin in candidates):
         return Drift(state=DriftState.SYNCED, pin=head, base=head, advice="Nothing to do.", head=head, branch=branch)
-    measured = _measure(history, head, _choose(history, head, candidates))
+    history = repository.backend()
+
+    def measure() -> Drift:
+        return _measure(history, head, _choose(history, head, candidates))
+
+    pinned = [(pin.commit, history.commit(pin.commit) is not None) for pin in candidates]
+    measured = kept.remember(key_for("drift", head, pinned, repository.reach()), Drift, measure) if kept else measure()
     return msgspec.structs.replace(measured, head=head, branch=branch)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
+from moorline.base.cache import key_for
 from moorline.base.errors import GitError, Refused, StoreError
 from moorline.base.paths import folders_above
 from moorline.base.settings import Settings
@@ -15,14 +16,16 @@ from moorline.results.status import DriftState
 from moorline.store.journal import JournalError
 
 NO_DRIFT = PacketDrift(DriftState.UNPINNED, Effect.VALID)
+# About what it takes to journal a commit that touches cited code.
+_MS_A_COMMIT = 25
 
 
 def settle_drift(workspace: Workspace, settings: Settings, *, catch_up: bool) -> Drift | None:
-    """The drift that is left after catching up within the budget. None if it cannot be measured."""
-    journal, seconds = workspace.journal, settings.staleness.inline_budget_ms / 1000
+    """The drift that is left after catching up, which is only tried if the budget should do. None if unknown."""
+    journal, budget_ms = workspace.journal, settings.staleness.inline_budget_ms
     try:
-        measured = drift(workspace.repository, journal)
-        if not (catch_up and seconds and measured.state is DriftState.BEHIND):
+        measured = drift(workspace.repository, journal, workspace.cache)
+        if not (catch_up and measured.state is DriftState.BEHIND and measured.behind * _MS_A_COMMIT <= budget_ms):
             return measured
         # A replay that somebody began is theirs to finish.
         if not journal.is_writable() or journal.marker() or journal.is_busy():
@@ -30,8 +33,8 @@ def settle_drift(workspace: Workspace, settings: Settings, *, catch_up: bool) ->
         from moorline.memory.history.catchup import catch_up as run
 
         with suppress(StoreError):
-            run(workspace, wait=False, seconds=seconds)
-        return drift(workspace.repository, journal)
+            run(workspace, wait=False, seconds=budget_ms / 1000)
+        return drift(workspace.repository, journal, workspace.cache)
     except (JournalError, GitError):
         return None
 
@@ -47,7 +50,9 @@ def drift_for_packet(
         return PacketDrift(measured.state, Effect.VALID)
     cited = _cited_files(claims)
     try:
-        touched = overlap(cited, touched_files(workspace.repository, measured))
+        key = key_for("touched", measured, workspace.repository.reach())
+        files = workspace.cache.remember(key, set[str], lambda: touched_files(workspace.repository, measured))
+        touched = overlap(cited, files)
     except GitError:
         return PacketDrift(measured.state, Effect.UNKNOWN)
     if not touched:

@@ -1,0 +1,87 @@
+"""A tree that notes what it was asked and what it answered, so that a result can be shown to hold still."""
+
+from collections.abc import Callable, Iterable
+
+from xxhash import xxh3_64_hexdigest
+
+from moorline.git.tree import Content, Tree
+
+# The name of a method of `Tree`, and its argument if it takes one.
+Question = tuple[str, str]
+
+
+class WatchedTree:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self.kind = type(tree).__name__
+        self.answers: dict[Question, str] = {}
+        # False once a question has had two answers, because a file changed meanwhile.
+        self.is_steady = True
+
+    @property
+    def commit(self) -> str | None:
+        return self._tree.commit
+
+    @property
+    def branch(self) -> str | None:
+        return self._tree.branch
+
+    @property
+    def is_working(self) -> bool:
+        return self._tree.is_working
+
+    def read(self, path: str) -> Content:
+        content = self._tree.read(path)
+        self._note("read", path, xxh3_64_hexdigest(content) if isinstance(content, bytes) else repr(content))
+        return content
+
+    def stamp(self, path: str) -> str:
+        stamp = self._tree.stamp(path)
+        self._note("stamp", path, stamp)
+        return stamp
+
+    def paths(self) -> list[str]:
+        paths = self._tree.paths()
+        self._note("paths", "", _digest(paths))
+        return paths
+
+    def names(self, folder: str) -> list[str]:
+        names = self._tree.names(folder)
+        self._note("names", folder, _digest(names))
+        return names
+
+    def uncommitted(self) -> set[str]:
+        files = self._tree.uncommitted()
+        self._note("uncommitted", "", _digest(sorted(files)))
+        return files
+
+    def is_ignored(self, path: str) -> bool:
+        is_ignored = self._tree.is_ignored(path)
+        self._note("is_ignored", path, str(is_ignored))
+        return is_ignored
+
+    def still_answers(self, answers: Iterable[tuple[Question, str]]) -> bool:
+        """Whether it gives the answers that another tree of the same commit gave."""
+        return all(self._answer(question) == answer for question, answer in answers)
+
+    def _answer(self, question: Question) -> str | None:
+        asks: dict[str, Callable[[str], object]] = {
+            "read": self.read,
+            "stamp": self.stamp,
+            "paths": lambda _: self.paths(),
+            "names": self.names,
+            "uncommitted": lambda _: self.uncommitted(),
+            "is_ignored": self.is_ignored,
+        }
+        if question not in self.answers:
+            asks[question[0]](question[1])
+        return self.answers.get(question)
+
+    def _note(self, method: str, argument: str, answer: str) -> None:
+        # A commit never changes.
+        if self._tree.is_working and self.answers.setdefault((method, argument), answer) != answer:
+            self.is_steady = False
+
+
+def _digest(names: Iterable[str]) -> str:
+    return xxh3_64_hexdigest("\0".join(names).encode("utf-8", "surrogateescape"))
