@@ -126,7 +126,7 @@ TOOLS = {
     "context": Tool(
         _context,
         "Recall what is known about a task, before starting it. Returns the best claims in Markdown, each checked "
-        "against the code as it is now. Do not rely on one marked STALE or PARTIAL: read its code, then call "
+        "against the code as it is now. Do not rely on one marked STALE, SUSPECT or PARTIAL: read its code, then call "
         "`settle`.",
         {
             "query": Argument(TEXT, "The task or question, in plain words. Needed unless `files` is given."),
