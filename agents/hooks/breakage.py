@@ -10,6 +10,7 @@ from moorline.memory.workspace import Workspace
 from moorline.store.snapshot.reader import Snapshot
 
 if TYPE_CHECKING:
+    from moorline.agents.hooks.blame import Blame
     from moorline.agents.hooks.texts import Fault
     from moorline.results.claims import Result
 
@@ -67,22 +68,33 @@ def on_stop(workspace: Workspace, snapshot: Snapshot, conversation: Conversation
     beginning = conversation.noted(Beginning) or conversation.note(take_stock(workspace, snapshot))
     blame = Blame(workspace, snapshot, beginning)
     files = blame.changed_files()
-    if not files:
+    # All that there is to say of the files as they are now was said at the end of an earlier turn.
+    tree = workspace.repository.working_tree()
+    if not files or not conversation.is_news("stopped", [(file, tree.stamp(file)) for file in sorted(files)]):
         return ""
-    from moorline.agents.hooks.lines import broken_since
     from moorline.agents.hooks.texts import left_unsettled
 
-    entries = exposed(snapshot, workspace.repository.working_tree(), files)
+    claims = _claims_unsettled(conversation, blame, exposed(snapshot, tree, files))
+    lines = _lines_unsettled(workspace, conversation, blame.base, files)
+    return left_unsettled(claims, lines) if claims or lines else ""
+
+
+def _claims_unsettled(conversation: Conversation, blame: "Blame", entries: list[Entry]) -> "list[Result]":
     subjects = {entry.id: _as_last_verified(entry) for entry in entries}
     broken = blame.broken([entry for entry in entries if not conversation.was_said("unsettled", subjects[entry.id])])
-    instructed, faults = conversation.noted(Instructed), []
-    if instructed and blame.base and not instructed.cited_files.isdisjoint(files):
-        faults = [
-            fault for fault in broken_since(workspace.repository, blame.base) if fault.key not in instructed.faults
-        ]
-    claims = [result for result in broken if conversation.is_news("unsettled", subjects[result.id])]
-    lines = [fault for fault in faults if conversation.is_news("unsettled", fault.key)]
-    return left_unsettled(claims, lines) if claims or lines else ""
+    return [result for result in broken if conversation.is_news("unsettled", subjects[result.id])]
+
+
+def _lines_unsettled(
+    workspace: Workspace, conversation: Conversation, base: str | None, files: set[str]
+) -> "list[Fault]":
+    instructed = conversation.noted(Instructed)
+    if instructed is None or base is None or instructed.cited_files.isdisjoint(files):
+        return []
+    from moorline.agents.hooks.lines import broken_since
+
+    new = [fault for fault in broken_since(workspace.repository, base) if fault.key not in instructed.faults]
+    return [fault for fault in new if conversation.is_news("unsettled", fault.key)]
 
 
 def _as_last_verified(entry: Entry) -> str:

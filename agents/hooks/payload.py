@@ -71,19 +71,27 @@ def read_event(agent: str, source: BinaryIO) -> Event | None:
     conversation = _text(payload, "conversation_id", "session_id", "sessionId", "transcript_path")
     if not conversation:
         raise InputError("the payload names no session.")
-    folders = [_text(payload, "cwd"), *_list(payload.get("workspace_roots"))]
-    was_continued = bool(payload.get("stop_hook_active") or payload.get("loop_count"))
     return Event(
         agent=agent,
         moment=moment,
-        folders=[folder for folder in folders if folder and isinstance(folder, str)] or [os.curdir],
+        folders=_folders(payload),
         conversation=conversation,
         reader=_text(payload, "agent_id"),
         read=read,
         edited=edited,
         source=_text(payload, "source"),
-        must_stop=was_continued or payload.get("status") in ("aborted", "error"),
+        must_stop=_must_stop(payload),
     )
+
+
+def _folders(payload: Mapping[str, Any]) -> list[str]:
+    named = [payload.get("cwd"), *_list(payload.get("workspace_roots"))]
+    return [folder for folder in named if folder and isinstance(folder, str)] or [os.curdir]
+
+
+def _must_stop(payload: Mapping[str, Any]) -> bool:
+    was_continued = bool(payload.get("stop_hook_active") or payload.get("loop_count"))
+    return was_continued or payload.get("status") in ("aborted", "error")
 
 
 def _moment(agent: str, payload: Mapping[str, Any]) -> str | None:

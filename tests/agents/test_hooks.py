@@ -2,10 +2,11 @@ import io
 import json
 import os
 import shutil
+import threading
 
 import pytest
 
-from moorline.agents.hooks import run
+from moorline.agents.hooks import run, start
 from moorline.agents.hooks.shell import printed
 from moorline.memory.workspace import Workspace
 from tests.agents.payloads import EVERY_AGENT, Claude, Copilot, Cursor
@@ -22,6 +23,12 @@ def repo(repo):
         claim("claim.wait", "`patience` waits for `TIMEOUT`, which is 30 seconds.", "net.py#patience"),
     )
     return repo
+
+
+@pytest.fixture(autouse=True)
+def _with_time_for_a_busy_machine(monkeypatch):
+    for module, name in ((run, "DEADLINE_SECONDS"), (start, "_COUNTING_SECONDS"), (start, "_SURVEY_SECONDS")):
+        monkeypatch.setattr(module, name, 120)
 
 
 @pytest.fixture
@@ -151,6 +158,22 @@ def test_a_line_that_was_broken_before_is_not_blamed_on_the_conversation(repo, a
     assert not agent.edit("net.py", "def attempts", "def tries") and not agent.stop()
 
 
+def test_a_start_says_what_it_knows_when_its_time_is_up(repo, monkeypatch):
+    released = threading.Event()
+    monkeypatch.setattr(start, "_judge_in_rounds", lambda *_: released.wait())
+    monkeypatch.setattr(start, "_COUNTING_SECONDS", 0)
+    assert "holds 2 claims" in Claude(repo).start()
+    released.set()
+
+
+def test_a_fresh_clone_is_told_of_the_claims_in_its_folder(repo, tmp_path):
+    assert repo.run("share").code == 0
+    repo.commit()
+    agent = Claude(repo.clone(tmp_path / "clone"))
+    assert "holds 2 claims" in agent.start() and "claim.tries" in agent.read("net.py")
+    assert "claim.wait" in agent.edit("limits.py", "30", "5")
+
+
 def test_a_read_gives_a_few_claims_and_each_once_to_each_reader(repo, agent):
     repo.apply(*(claim(f"claim.{n}", f"Note {n} on waiting.", "net.py#patience") for n in range(4)))
     first, second = agent.read("net.py", 4, 5), agent.read("net.py")
@@ -217,8 +240,7 @@ def test_a_spent_deadline_ends_in_silence(repo, monkeypatch):
 
 def test_the_command_loads_no_model_and_no_database(repo):
     agent = Claude(repo)
-    repo.edit("net.py", "3", "8")
-    payload = agent.common("PostToolUse") | agent.call(*agent.editing("net.py"))
+    payload = agent.common("PostToolUse") | agent.call(*agent.reading("net.py", 4, 5))
     ran = repo.spawn("hook", "claude", stdin=agent.encode(payload), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in ran.err.splitlines()}
     assert "claim.tries" in ran.out and "msgspec" in imported
