@@ -54,7 +54,9 @@ def build_parser(only: Sequence[str] | None = None) -> Parser:
     parser.add_argument("-C", dest="folder", metavar="DIR", help="run as if started in DIR")
     parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
+    # The list is needed only for the help, and for a mistake.
+    listed = {only[0]: COMMANDS[only[0]]} if only and only[0] in COMMANDS else COMMANDS
+    for name, summary in listed.items():
         command = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
         if only is None or name in only:
             import_module(f"moorline.cli.commands.{name.replace('-', '_')}").configure(command)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
-from hashlib import sha256
 
 from moorline.graph.model import Action, Batch, Edge, EdgeKind, Event, Fact, Record, Unknown, Verification
 
@@ -26,12 +25,12 @@ def stamp(moment: datetime) -> str:
 
 def purge_marker(claim_id: str) -> str:
     """An id may be made from the claim's text, so a purge keeps only its digest."""
-    return sha256(claim_id.encode()).hexdigest()
+    return _sha256(claim_id)
 
 
 def namesake_id(item_id: str, written_at: str) -> str:
     """For an item whose id another had first."""
-    return f"{stem(item_id)}~{sha256(written_at.encode()).hexdigest()[:6]}"
+    return f"{stem(item_id)}~{_sha256(written_at)[:6]}"
 
 
 def stem(item_id: str) -> str:
@@ -115,3 +114,10 @@ def folded_into(survivors: Collection[str], records: Iterable[Record]) -> dict[s
     return {
         event.subject: event.reason for event in events if event.action is Action.RETIRE and event.other in survivors
     }
+
+
+def _sha256(text: str) -> str:
+    # Loading OpenSSL is a twentieth of a hook's time, and reads do not need it.
+    from hashlib import sha256
+
+    return sha256(text.encode()).hexdigest()
