@@ -58,11 +58,29 @@ class Blame:
             files |= {file for change in history.changes(self.base, tree.commit) for file in change if file}
         return {file for file in files if before.get(file) != tree.stamp(file)}
 
+    def within_reach(self, entries: list[Entry], files: Sequence[str]) -> list[Entry]:
+        """Less those that the conversation's edits to these files cannot have made worse."""
+        from moorline.agents.hooks.narrowing import edited_symbols, rests_on
+
+        if self.base is None or not self._beginning.uncommitted.keys().isdisjoint(files):
+            return entries
+        before = self._workspace.repository.tree_at(self.base)
+        edits = [(file, edited_symbols(file, before.read(file), self._tree.read(file))) for file in files]
+        return [
+            entry
+            for entry in entries
+            if not self._is_older(entry)
+            or any(symbols is None or rests_on(entry, file, symbols, self._tree) for file, symbols in edits)
+        ]
+
+    def _is_older(self, entry: Entry) -> bool:
+        """One that was written or confirmed during the conversation held then, whatever it was before."""
+        return entry.reviewed_at < self._beginning.at
+
     def broken(self, entries: Sequence[Entry]) -> list[Result]:
         """Those that are worse than they were, the worst first."""
         results = {result.id: result for result in judged(self._workspace, self._snapshot, entries) if severity(result)}
-        # One that was written or confirmed during the conversation held then, whatever it was before.
-        older = [entry for entry in entries if entry.id in results and entry.reviewed_at < self._beginning.at]
+        older = [entry for entry in entries if entry.id in results and self._is_older(entry)]
         for claim_id, before in self._severities_before(older):
             if claim_id in results and severity(results[claim_id]) <= before:
                 del results[claim_id]

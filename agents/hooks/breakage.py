@@ -34,7 +34,8 @@ def _claims_broken(
     from moorline.agents.hooks.blame import Blame, severity, take_stock
 
     beginning = conversation.noted(Beginning) or conversation.note(take_stock(workspace, snapshot, event.edited))
-    broken = Blame(workspace, snapshot, beginning).broken(entries)
+    blame = Blame(workspace, snapshot, beginning)
+    broken = blame.broken(blame.within_reach(entries, event.edited))
     severities = {result.id: severity(result) for result in broken}
     news = {entry.id for entry in entries if _has_worsened(conversation, entry, severities.get(entry.id, 0))}
     return [result for result in broken if result.id in news]

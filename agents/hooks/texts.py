@@ -37,9 +37,7 @@ class Fault(NamedTuple):
     def of_review(cls, review: Review) -> "Fault":
         where = _name(f"{review.file}:{review.line}")
         statement = _quoted(review.statement, _NAME_BYTES)
-        return cls(
-            key_of(f"{review.file} {review.statement}"), f"- {where}: {statement}\n  Its code has changed against it."
-        )
+        return cls(key_of(f"{review.file} {review.statement}"), f"- {where}: {statement}\n  {_odds(review.impact)}.")
 
 
 def at_start(total: int, judged: Sequence[Result], dead: Sequence[Fault]) -> str:

@@ -90,6 +90,19 @@ def test_an_edit_to_a_file_that_only_a_dependency_lives_in(repo, agent, tmp_path
     assert [each["id"] for each in decisions_in(agent.edit("limits.py", "30", "5"))] == ["claim.wait"]
 
 
+def test_an_edit_inside_a_function_reaches_its_callers_and_what_holds_it(repo, agent):
+    pool = "class Pool:\n    def size(self):\n        return 4\n\n    def room(self):\n        return self.size() * 2\n"
+    repo.commit({"pool.py": pool + "\n\ndef floor():\n    return 7\n"})
+    repo.commit({"use.py": "from pool import floor\n\n\ndef least():\n    return floor()\n"})
+    repo.claim("class", "`Pool.size` gives 4.", "pool.py#Pool")
+    repo.claim("file", "`size` in this file gives 4 workers.", "pool.py")
+    repo.claim("caller", "`room` doubles the `size` of 4.", "pool.py#Pool.room")
+    repo.claim("importer", "`least` gives the `floor`, which is 7.", "use.py#least")
+    agent.start()
+    assert {each["id"] for each in decisions_in(agent.edit("pool.py", "4", "6"))} == {"class", "file", "caller"}
+    assert [each["id"] for each in decisions_in(agent.edit("pool.py", "7", "9"))] == ["importer"]
+
+
 @pytest.mark.parametrize("committed", [True, False])
 def test_what_was_stale_before_is_not_blamed_on_the_conversation(repo, agent, committed):
     (repo.commit if committed else repo.write)({"net.py": NET.replace("3", "8")})
@@ -147,6 +160,8 @@ def test_an_edit_is_told_of_the_instruction_lines_that_it_broke(repo, agent, ins
     renamed = agent.edit("net.py", "def retries", "def attempts")
     assert "`CLAUDE.md:1`: dead symbol" in renamed and "old.py" not in renamed
     assert not agent.edit("net.py", "def attempts", "def tries")
+    assert "`CLAUDE.md:2`" in agent.edit("limits.py", "30", "5")
+    repo.edit("CLAUDE.md", "is 30", "is 5")
     repo.commit()
     reminder = agent.stop()
     assert "CLAUDE.md:1" in reminder and "CLAUDE.md:2" not in reminder and "old.py" not in reminder
