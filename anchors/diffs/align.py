@@ -18,7 +18,7 @@ def align(old: _Lines, new: _Lines) -> Change:
     for before, after, is_equal in stretches([_key(line) for line in old], [_key(line) for line in new]):
         if is_equal:
             lines += _matched(old[before], new[after])
-        elif _means_the_same(old[before], new[after]):
+        elif _means_the_same(old[before], new[after]) or _reads_the_same(old[before], new[after]):
             lines += _signed(Sign.KEPT, new[after])
         else:
             lines += _edited(old[before], new[after])
@@ -56,6 +56,11 @@ def _matched(old: _Lines, new: _Lines) -> Iterator[Line]:
 def _means_the_same(old: _Lines, new: _Lines) -> bool:
     """Whether the lines were only wrapped anew, or their comments edited."""
     return _words(old) == _words(new) and (len(old) != len(new) or _tokens(old) == _tokens(new))
+
+
+def _reads_the_same(old: _Lines, new: _Lines) -> bool:
+    """Their meaning changed elsewhere, as a YAML alias's does, so showing them twice would tell nothing."""
+    return [line.text for line in old] == [line.text for line in new]
 
 
 def _tokens(lines: _Lines) -> list[bytes]:
