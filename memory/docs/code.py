@@ -21,6 +21,8 @@ _NOT_CODE = re.compile(
     re.IGNORECASE,
 )
 _ASIDE = re.compile(r"(?:^|[/_.-])(?:tests?|specs?|e2e|examples?|samples?|fixtures?|mocks?)[/_.-]", re.IGNORECASE)
+_WORD = re.compile(r"\w+", re.ASCII)
+_JOINS = {False: re.compile(rb"\w"), True: re.compile(rb"[\w-]")}
 _WORDS_ONLY = bytes(byte if re.match(rb"\w", bytes([byte])) else ord(" ") for byte in range(256))
 _LINE_COMMENT = re.compile(rb"//|#|--\s|^\s*[;%*]")
 # What may open and close a comment or a docstring, in any language.
@@ -47,7 +49,7 @@ def is_aside(file: str) -> bool:
 
 
 def words_of(name: str) -> list[str]:
-    return re.findall(r"\w+", name, re.ASCII)
+    return _WORD.findall(name)
 
 
 def words_in(data: bytes) -> set[bytes]:
@@ -63,13 +65,13 @@ def words_among(wanted: frozenset[bytes], data: bytes) -> frozenset[bytes]:
 def places(data: bytes, name: str) -> Iterator[int]:
     """Where a name stands whole."""
     wanted = name.encode()
-    joins = rb"[\w-]" if "-" in name else rb"\w"
+    joins = _JOINS["-" in name]
     at = data.find(wanted)
     while at >= 0:
         end = at + len(wanted)
         # A flag's dashes join it to nothing.
         before = b"" if data.endswith(b"--", 0, at) else data[max(at - 1, 0) : at]
-        if not re.search(joins, before + data[end : end + 1]):
+        if not joins.search(before + data[end : end + 1]):
             yield at
         at = data.find(wanted, end)
 
@@ -83,7 +85,7 @@ class Code:
         self._has: dict[str, bool] = {}
         self._definitions: dict[str, list[Defined]] = {}
         self._all = list(filter(is_code, files))
-        wanted = frozenset(word.encode() for name in names for word in words_of(name))
+        wanted = frozenset(map(str.encode, words_of(" ".join(names))))
         self._indexed = {word.decode() for word in wanted}
         for file in self._all if wanted else ():
             for word in words_among(wanted, self.read(file)):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from moorline.memory.docs.code import places
 
@@ -11,7 +12,6 @@ _DECLARES = re.compile(
 )
 _AFTER = re.compile(rb"""["']?[ \t]*(?::(?!:)|=(?![=>]))|(?:<[^>]*>)?\(.*[{(]\s*$""")
 _CALLS = re.compile(rb"\b(?:return|await|new|if|while|yield|throw|import|from|case)\b|[(,]\s*$")
-_CLOSERS = (b")", b"]", b"}", b"{")
 _LONGEST_LINE = 300
 
 
@@ -33,14 +33,15 @@ def _defining_lines(data: bytes, name: str) -> Iterator[int]:
 
 
 def _block(data: bytes, start: int) -> bytes:
-    first, *rest = data[start:].split(b"\n")
-    depth = _indentation(first)
-    lines = [first]
-    for line in rest:
-        if line.strip() and _indentation(line) <= depth and not line.lstrip().startswith(_CLOSERS):
-            break
-        lines.append(line)
-    return b"\n".join(lines)
+    depth = _indentation(data[start : start + _LONGEST_LINE])
+    end = _dedent(depth).search(data, start)
+    return data[start : end.start() if end else None]
+
+
+@cache
+def _dedent(depth: int) -> re.Pattern[bytes]:
+    """A line that is indented no deeper, and is more than a bracket that belongs to the lines above."""
+    return re.compile(rb"\n[ \t]{0,%d}[^\s)\]{}]" % depth)
 
 
 def _indentation(line: bytes) -> int:

@@ -17,10 +17,9 @@ _MOST_HOLDERS = 60
 _MOST_DEFINERS = 2
 _CONSTANT = re.compile(r"\b[A-Z][A-Z0-9_]{2,}\b")
 _TOKEN = re.compile(r"\w+|[^\w\s]")
-_FEW_TOKENS = 4
+_LOGIC = re.compile(r"[<>=!&|+-]|not|and|or|min|max|any|all|true|false", re.IGNORECASE)
 _FEW_LINES = 40
 _COMMONPLACE = {"0", "1"}
-_SWITCHES = {"true", "false"}
 
 
 class Cited(NamedTuple):
@@ -46,12 +45,14 @@ class Citations:
 
     def imported_constants(self, statement: str, cited: Cited) -> list[Cited]:
         """Those that the code takes from other files, if the statement gives a number that one of them might hold."""
-        if cited.symbol is None or not mentions(statement).numbers - _COMMONPLACE:
+        if cited.symbol is None:
             return []
         data = self._code.read(cited.file)
         text = _definition(cited.symbol, data)
         used = sorted(set(_CONSTANT.findall(text))) if text.count("\n") <= _FEW_LINES else []
-        imported = (constant for constant in used if not glance.definitions(data, constant))
+        imported = [constant for constant in used if not glance.definitions(data, constant)]
+        if not imported or not mentions(statement).numbers - _COMMONPLACE:
+            return []
         return [Cited(file, constant) for constant in imported for file in self._defining(constant, constant)]
 
     def _file(self, path: str) -> str | None:
@@ -77,25 +78,26 @@ class Citations:
 
 
 def may_go_against(statement: str, cited: Cited, before: bytes, now: bytes) -> bool:
-    """Whether the code has lost a value or a name that the statement gives, or has changed in only a token or two."""
+    """Whether the code has lost a value or a name that the statement gives, or has changed only in its logic."""
     old, new = _text(cited, before), _text(cited, now)
     if old == new:
         return False
-    said = mentions(statement)
     old_lines, new_lines = Counter(map(str.strip, old.split("\n"))), Counter(map(str.strip, new.split("\n")))
     removed, added = "\n".join(old_lines - new_lines), "\n".join(new_lines - old_lines)
     lost_numbers = set(numbers_in(removed)) - set(numbers_in(added))
-    if (said.numbers - _COMMONPLACE) & lost_numbers:
+    stated = mentions(statement).numbers if lost_numbers else frozenset()
+    if (stated - _COMMONPLACE) & lost_numbers:
         return True
     if cited.symbol is None:
         return False
     old_tokens, new_tokens = Counter(_TOKEN.findall(removed)), Counter(_TOKEN.findall(added))
-    if 0 < (old_tokens - new_tokens).total() + (new_tokens - old_tokens).total() <= _FEW_TOKENS:
+    differing = [*(old_tokens - new_tokens), *(new_tokens - old_tokens)]
+    if differing and all(map(_LOGIC.fullmatch, differing)):
         return True
     if len(old_lines) > _FEW_LINES:
         return False
     lost_words = {word.lower() for word in set(words_of(removed)) - set(words_of(new))}
-    return bool(said.numbers and lost_numbers) or not lost_words.isdisjoint({*words_of(statement.lower()), *_SWITCHES})
+    return bool(stated) or not lost_words.isdisjoint(words_of(statement.lower()))
 
 
 def _text(cited: Cited, data: bytes) -> str:

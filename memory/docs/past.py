@@ -37,6 +37,7 @@ class Past:
         self._blames: dict[str, Future[dict[int, str]]] = {}
         self._renames: dict[str, dict[str, str]] = {}
         self._log = log.steps(self._root, tip)
+        self._fetched: dict[str, bytes] = {}
         self._ages: dict[str, int] = {}
         self.steps: list[log.Step] = []
         # For each path, newest first. An addition is listed too, with no old blob.
@@ -97,12 +98,17 @@ class Past:
 
     def blob(self, id: str) -> bytes:
         """Empty if it is not text, or this clone lacks it."""
-        data = self._repository.backend().blob(id)
+        data = self._fetched.get(id) or self._repository.backend().blob(id)
         return as_text(data) if isinstance(data, bytes) else b""
 
     def blobs(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         """Far quicker than one at a time."""
         return ((id, as_text(data)) for id, data in log.blobs(self._root, list(ids), limits.PARSE_BYTES))
+
+    def prefetch(self, files: Iterable[tuple[str, int]]) -> None:
+        """Say that these files will be read as they were at these ages."""
+        earlier = (self.file_at(file, age) for file, age in set(files))
+        self._fetched = dict(self.blobs({blob for _, blob in filter(None, earlier) if blob}))
 
     def after(self, edit: log.Edit) -> bytes:
         """The file as the edit left it."""

@@ -44,11 +44,17 @@ class Reviewer:
 
     def reviews(self, pages: list[tuple[Page, list[Reference]]]) -> list[Review]:
         cited = [each for page, references in pages for each in self._cited(page, references)]
+        self._present.resolver.expect(each.file for _, _, code in cited for each in code)
         self._past.expect(page for page, _, _ in cited)
+        dated = [
+            (page, references, code, self._written_in(page, references[0].statement))
+            for page, references, code in cited
+        ]
+        self._past.prefetch((each.file, self._past.age_of(commit)) for _, _, code, commit in dated for each in code)
         by_commit: dict[str, list[_Lead]] = defaultdict(list)
-        for page, references, code in cited:
-            if lead := self._lead(page, references, code):
-                by_commit[lead.written_in].append(lead)
+        for page, references, code, commit in dated:
+            if lead := self._lead(page, references, code, commit):
+                by_commit[commit].append(lead)
         subjects = [each for commit, leads in by_commit.items() for each in self._subjects(commit, leads)]
         return sorted(self._judged(subjects), key=lambda review: (review.file, review.line))
 
@@ -59,10 +65,13 @@ class Reviewer:
             if is_prose and (code := self._citations.of(in_statement)):
                 yield page, in_statement, code
 
-    def _lead(self, page: Page, references: list[Reference], code: list[Cited]) -> _Lead | None:
-        statement = references[0].statement
+    def _written_in(self, page: Page, statement: Statement) -> str:
+        """The newest of its lines' commits."""
         commits = {self._past.written_in(page, line) for line in range(statement.line, statement.last_line + 1)}
-        commit = min(commits, key=self._past.age_of)
+        return min(commits, key=self._past.age_of)
+
+    def _lead(self, page: Page, references: list[Reference], code: list[Cited], commit: str) -> _Lead | None:
+        statement = references[0].statement
         age = self._past.age_of(commit)
         promising = [cited for cited in code if self._is_promising(statement.plain_text, cited, age)]
         if not promising or not self._past.is_committed(page, statement) or any(map(stance.is_disowned, references)):
