@@ -38,7 +38,9 @@ def check_docs(
     if fix and at is not None:
         raise InputError("a past commit cannot be fixed: give --fix or --at, not both.")
     settings, tree = load_settings(repository.root), _tree(repository, at)
-    before = None if base is None else Base(repository, tree, base, settings)
+    # Before the first commit, which a hook may be checking, everything is new.
+    is_first = base == "HEAD" and tree.commit is None and repository.git_dir is not None
+    before = None if base is None or is_first else Base(repository, tree, base, settings)
     warnings = _limits_of_history(repository, tree)
     shelf = Shelf(repository.root, tree, warnings)
     pages = kept_documents(shelf.named(paths) if paths else shelf.usual(), settings.docs.ignore_documents)

@@ -23,6 +23,11 @@ _MADE = re.compile(
 _HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|ai|in|sh|app|co)/")
 # As in Node.js, which is no file.
 _PRODUCT = re.compile(r"[A-Z]\w*\.(?:js|ts|rs|py|NET|io|sh)")
+_ANY_PROJECTS = re.compile(
+    r"^\.|^(?:config|docs?|scripts|tests?|spec)/|\.(?:md|json|ya?ml|toml)$"
+    r"|/(?:index|main|app|application|server|lib|mod|config|settings|utils|types|routes?|pages?|__init__)\.",
+    re.IGNORECASE,
+)
 _SEVERAL_WORDS = re.compile(r"[a-z\d][A-Z]|\w[-_.]\w.*\.")
 
 
@@ -154,7 +159,9 @@ class PathFinder:
             return False
         if origin is Origin.RUN and is_file and self._starts_here(tail):
             return True
-        may_be_ours = self._is_inward and (origin is not Origin.ARGUMENT or self._starts_here(tail))
+        if not self._is_inward:
+            return is_file and origin is Origin.SPAN and self._would_stand_beside_its_kind(tail)
+        may_be_ours = origin is not Origin.ARGUMENT or self._starts_here(tail)
         return may_be_ours and self._is_shaped_like_ours(reference, is_file)
 
     def _is_shaped_like_ours(self, reference: Reference, is_file: bool) -> bool:
@@ -165,6 +172,12 @@ class PathFinder:
             return is_file and bool(self._listing.ending_in(tail.partition("/")[0]))
         is_marked_up = reference.mention.origin is not Origin.BARE
         return is_file or reference.name.endswith("/") or (is_marked_up and self._has_folder_of(tail))
+
+    def _would_stand_beside_its_kind(self, tail: str) -> bool:
+        """Whether its whole folder is here, and neither that nor its name is one that any project might have."""
+        folder, _, name = tail.rpartition("/")
+        is_here = bool(folder) and self._exactly(folder, self._listing) in self._listing.folders
+        return is_here and bool(detect(name)) and not _ANY_PROJECTS.search(tail)
 
     def _has_folder_of(self, tail: str) -> bool:
         """`docs/typo` may be a branch and `app/models` a phrase, but the same deeper down is neither."""

@@ -10,7 +10,7 @@ from moorline.results.docs import ReferenceKind
 _WORD = re.compile(
     r"""(?P<comment>(?<!\S)#.*)|\\\n|(?P<end>\n|&&|\|\|?|;)|(?P<word>(?:"[^"\n]*"|'[^'\n]*'|[^\s;|&])+)"""
 )
-_HEREDOC = re.compile(r"<<-? ?['\"]?(\w+)['\"]?.*?\n\s*\1\b", re.DOTALL)
+_HEREDOC = re.compile(r"<<-? ?['\"]?(\w+)['\"]?.*?(?:\n\s*\1\b|\Z)", re.DOTALL)
 _PROMPT = re.compile(r"^[ \t]*[$%>❯] ", re.MULTILINE)
 _ASSIGNMENT = re.compile(r"([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)=|\w+=")
 _SCRIPT_NAME = re.compile(r"[A-Za-z][\w:./-]*\w")

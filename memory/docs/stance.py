@@ -69,6 +69,8 @@ _OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f]{2}")
 _IS_EXAMPLE = _words(_EXAMPLE)
 # Words further from a reference than this are taken to be about something else.
 _REACH = 120
+# Code spans do not count towards that.
+_SCANNED = 1000
 
 
 def is_disowned(reference: Reference) -> bool:
@@ -105,7 +107,8 @@ def _surroundings(reference: Reference) -> tuple[str, str]:
     end = offset + len(reference.written)
     if statement.form in (Form.PROSE, Form.ROW):
         prose = without_code(statement.text)
-        before, after = (re.sub(r"`+", "`", " ".join(part.split())) for part in (prose[:offset], prose[end:]))
+        sides = prose[max(offset - _SCANNED, 0) : offset], prose[end : end + _SCANNED]
+        before, after = (re.sub(r"`+", "`", " ".join(side.split())) for side in sides)
         return before[-_REACH:], after[:_REACH]
     # In a fenced block the only prose is a comment, on the line or just above it.
     line_start = statement.text.rfind("\n", 0, offset)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -66,6 +66,7 @@ def blank(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)
 
 
+@lru_cache(maxsize=64)
 def without_code(text: str) -> str:
     """Each code span is filled with backticks, so that offsets hold and its words are not taken for prose."""
     return CODE_SPAN.sub(lambda found: "`" * len(found[0]), text)

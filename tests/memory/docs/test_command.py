@@ -147,6 +147,11 @@ def test_comments_and_settings_ignore(noted):
     assert [reference for *_, reference in dead(noted)] == ["net/b.py", "net/e.py", "net/f.py"]
 
 
+def test_before_the_first_commit_everything_is_new(repo):
+    repo.write({"net/client.py": CLIENT, "CLAUDE.md": "Tokens live in `net/auth.py`.\n"})
+    assert dead(repo, "--base", "HEAD") == [("CLAUDE.md", 1, "net/auth.py")]
+
+
 def test_a_shallow_clone_and_a_plain_folder_say_what_they_could_not_do(noted, tmp_path):
     noted.commit({"net/client.py": None})
     clone = noted.clone(tmp_path / "clone", "--depth", "1")

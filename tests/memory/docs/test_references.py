@@ -122,6 +122,7 @@ INSTRUCTIONS = {
 GUIDES = {
     "Put `OTHER_API_KEY` in `net/settings.py`, define `on_start()`, and run `npm run dev`.": [],
     "```sh\nshop upload setup.py\n```\n\nIt lists your tool `get_weather`.": [],
+    "Tokens are signed in `net/tokens.py`.": ["net/tokens.py"],
     "Add it to your `cache.py`.": [],
     "Call `warm_cache()` from `net/cache.py`.": ["warm_cache()", "net/cache.py"],
     "[a](/guide/setup) [b](../guide/setup) [c](api/index.html) [d](lost.md)": ["lost.md"],
