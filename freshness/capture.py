@@ -10,7 +10,7 @@ from moorline.anchors.parse.jobs import Capture, FileFindings, Finding
 from moorline.anchors.references.files import TreeFiles
 from moorline.anchors.references.model import Uses
 from moorline.anchors.references.tracer import Tracer
-from moorline.anchors.resolver import Budget, Resolver
+from moorline.anchors.resolver import Budget, Resolver, Version
 from moorline.anchors.span import SCHEME, Span, Target, digest, grammar_of
 from moorline.base import limits
 from moorline.base.errors import did_you_mean
@@ -129,34 +129,55 @@ def _collect(captured: Captured, resolver: Resolver, findings: Mapping[Wanted, F
         if not isinstance(found, Span) or not isinstance(data, bytes):
             captured.faults[wanted] = _no_target(wanted, found)
             continue
-        texts = tuple(text for _, text in found.texts) if keeps_text else ()
-        # A range was redacted as part of its file.
-        redacted = texts if found.target.is_range else tuple(redact(text, keep_lines=True) for text in texts)
-        is_redacted = redacted != texts or (found.target.is_range and texts and digest(texts[0].encode()) != found.raw)
-        if is_redacted:
+        kept = _kept_text(found) if keeps_text else _KeptText()
+        if kept.is_redacted:
             captured.redacted_files.add(file)
         if found.reach:
             captured.unbounded.append(wanted)
-        kept = _capped(redacted)
-        captured.baselines[wanted] = Baseline(
-            file,
-            found.target.path,
-            found.target.quote,
-            scheme=SCHEME,
-            grammar=grammar_of(file, data, found.target),
-            file_hash=resolver.file_hash(file) or "",
-            fingerprint=found.fingerprint,
-            raw=found.raw,
-            body=found.body,
-            context=found.context,
-            start_line=found.start_line,
-            end_line=found.end_line,
-            errors=errors if found.target.quote is None else 0,
-            reach=found.reach if found.target.path and (errors or found.reach) else None,
-            marks=found.target.marks,
-            text=kept,
-            whole=bool(texts) and kept == texts and not is_redacted,
-        )
+        captured.baselines[wanted] = _baseline((file, data), resolver.file_hash(file) or "", found, errors, kept)
+
+
+class _KeptText(NamedTuple):
+    texts: tuple[str, ...] = ()
+    is_redacted: bool = False
+    is_whole: bool = False
+
+
+def _kept_text(span: Span) -> _KeptText:
+    texts = tuple(text for _, text in span.texts)
+    if not texts:
+        return _KeptText()
+    if span.target.is_range:
+        # It was redacted as part of its file.
+        redacted, is_redacted = texts, digest(texts[0].encode()) != span.raw
+    else:
+        redacted = tuple(redact(text, keep_lines=True) for text in texts)
+        is_redacted = redacted != texts
+    capped = _capped(redacted)
+    return _KeptText(capped, is_redacted, is_whole=capped == texts and not is_redacted)
+
+
+def _baseline(version: Version, file_hash: str, span: Span, errors: int, kept: _KeptText) -> Baseline:
+    target = span.target
+    return Baseline(
+        version[0],
+        target.path,
+        target.quote,
+        scheme=SCHEME,
+        grammar=grammar_of(*version, target),
+        file_hash=file_hash,
+        fingerprint=span.fingerprint,
+        raw=span.raw,
+        body=span.body,
+        context=span.context,
+        start_line=span.start_line,
+        end_line=span.end_line,
+        errors=errors if target.quote is None else 0,
+        reach=span.reach if target.path and (errors or span.reach) else None,
+        marks=target.marks,
+        text=kept.texts,
+        whole=kept.is_whole,
+    )
 
 
 def _capped(texts: tuple[str, ...]) -> tuple[str, ...]:

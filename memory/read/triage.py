@@ -1,6 +1,6 @@
 """The agent's worklist: what needs a judgement, each with its evidence and the command that settles it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -41,20 +41,16 @@ def _triage(workspace: Workspace, snapshot: Snapshot, commit: str | None, warnin
     results = {result.id: result for result in judge.results(list(entries.values()))}
     flagged = sorted(filter(needs_attention, results.values()), key=urgency)
     queues = read_queues(workspace.repository.store_dir)
-    groups = [tuple(claim_id for claim_id in group if claim_id in entries) for group in queues.consolidate]
-    # One that has been reviewed since it was queued is no longer due.
-    due = [claim_id for claim_id, at in queues.review if claim_id in entries and entries[claim_id].reviewed_at == at]
     conflicts = tuple(conflicts_among(entries, snapshot))
-    rivalries = {frozenset((conflict.id, conflict.other)) for conflict in conflicts}
     return Triage(
         root=str(workspace.root),
         as_of=commit,
         as_of_date=datetime.fromtimestamp(scope.time, UTC).strftime("%Y-%m-%d") if scope else None,
         orphans=tuple(result for result in flagged if is_orphan(result)),
         changed=tuple(result for result in flagged if not is_orphan(result)),
-        duplicates=tuple(pair for pair in _duplicates(snapshot, entries) if {pair.id, pair.other} not in rivalries),
-        consolidate=tuple(_cluster(ids, entries) for ids in groups if len(ids) > 2),
-        review=tuple(results[claim_id] for claim_id in due),
+        duplicates=_without_rivals(_duplicates(snapshot, entries), conflicts),
+        consolidate=tuple(_clusters(queues.consolidate, entries)),
+        review=tuple(results[claim_id] for claim_id in _still_due(queues.review, entries)),
         warnings=(*warnings, *warnings_of(snapshot)),
         conflicts=conflicts,
     )
@@ -71,8 +67,22 @@ def _side(entry: Entry) -> tuple[str, str, str | None]:
     return entry.id, entry.claim.text, entry.author or None
 
 
-def _cluster(ids: tuple[str, ...], entries: Mapping[str, Entry]) -> Cluster:
-    return Cluster(ids, tuple(entries[claim_id].claim.text for claim_id in ids))
+def _clusters(queued: Iterable[Iterable[str]], entries: Mapping[str, Entry]) -> Iterator[Cluster]:
+    """Those that still have more than two claims."""
+    for group in queued:
+        ids = tuple(claim_id for claim_id in group if claim_id in entries)
+        if len(ids) > 2:
+            yield Cluster(ids, tuple(entries[claim_id].claim.text for claim_id in ids))
+
+
+def _still_due(queued: Iterable[tuple[str, str]], entries: Mapping[str, Entry]) -> list[str]:
+    """One that has been reviewed since it was queued is no longer due."""
+    return [claim_id for claim_id, at in queued if claim_id in entries and entries[claim_id].reviewed_at == at]
+
+
+def _without_rivals(duplicates: Iterable[Duplicate], conflicts: Iterable[Conflict]) -> tuple[Duplicate, ...]:
+    rivalries = {frozenset((conflict.id, conflict.other)) for conflict in conflicts}
+    return tuple(pair for pair in duplicates if {pair.id, pair.other} not in rivalries)
 
 
 def _duplicates(snapshot: Snapshot, entries: Mapping[str, Entry]) -> Iterator[Duplicate]:
