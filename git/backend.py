@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from moorline.base.errors import GitError
-from moorline.base.paths import is_claim_file
+from moorline.base.paths import CLAIMS_FOLDER, is_claim_file
 from moorline.git.history import Branch, Change, Commit
 from moorline.git.layout import OBJECT_ID, Layout
 from moorline.git.paths import INSIDE_GIT, LINK_LOOP, OUTSIDE
@@ -216,9 +216,12 @@ class Backend(ABC):
 
     def differences(self, old: str | None, new: str | None) -> Iterator[tuple[str, Entry | None, Entry | None]]:
         """Each path that differs between two trees. Unlike libgit2's diff, it never enters a shared subtree."""
-        pending = [("", old, new)]
+        pending, is_listing = [("", old, new)], old is None
         while pending:
             prefix, old, new = pending.pop()
+            if prefix == f"{CLAIMS_FOLDER}/" and not is_listing:
+                # It holds no code, and may have thousands of files.
+                continue
             old_rows, new_rows = set(self._rows(old)), set(self._rows(new))
             before, after = dict(map(_parse_row, old_rows - new_rows)), dict(map(_parse_row, new_rows - old_rows))
             for name in before.keys() | after.keys():

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 from enum import StrEnum
+from functools import lru_cache
 from operator import index
 from pathlib import Path
 from typing import Any, SupportsIndex, TypeVar
@@ -18,6 +19,13 @@ from moorline.graph.model import Anchor
 _Choice = TypeVar("_Choice", bound=StrEnum)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _MOST_PROBLEMS = 1000
+_SHORT_CHARS = 100
+_redact_short = lru_cache(maxsize=4096)(redact)
+
+
+def _redact(text: str) -> str:
+    """In many records, most strings are the same few keys, labels, ids and times."""
+    return _redact_short(text) if len(text) <= _SHORT_CHARS else redact(text)
 
 
 class Fields:
@@ -133,7 +141,7 @@ class Fields:
         """A value may be a secret by the name that it stands under."""
 
         def guarded(member: Any) -> Any:
-            if isinstance(member, str) and member != MARK and redact(f'{key}="{member}"') == f'{key}="{MARK}"':
+            if isinstance(member, str) and member != MARK and _redact(f'{key}="{member}"') == f'{key}="{MARK}"':
                 self.redacted.append(where)
                 return MARK
             return [guarded(each) for each in member] if isinstance(member, list) else member
@@ -183,7 +191,7 @@ class Fields:
         if not text.isascii() and _SURROGATE.search(text):
             self.fault(where, "is not valid Unicode (it holds half of a surrogate pair).")
             return ""
-        clean = redact(text) if len(text) <= most else text
+        clean = _redact(text) if len(text) <= most else text
         if len(clean) > most:
             self.fault(where, f"has {len(clean):,} characters, over the limit of {most:,}.")
             return ""
