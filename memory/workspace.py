@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 _Answer = TypeVar("_Answer")
 # About a second's work.
 _MOST_EMBEDDED_WHILE_WAITING = 256
+_LINKED = "linked."
 
 
 class Workspace:
@@ -78,6 +79,15 @@ class Workspace:
             return None
         tip = history.resolve(f"refs/heads/{branch}") or history.resolve(f"refs/remotes/origin/{branch}")
         return branch if tip and is_ours(self.repository.blobs_under(tip, CLAIMS_FOLDER)) else None
+
+    def forget_removed_worktrees(self) -> None:
+        """Agents make and remove many, and each has an index."""
+        import shutil
+
+        common = self.repository.common_dir
+        for index in self.folder.shared.glob(f"{_LINKED}*"):
+            if common and not (common / "worktrees" / index.name.removeprefix(_LINKED)).exists():
+                shutil.rmtree(index, ignore_errors=True)
 
     def _author(self) -> str:
         return self.repository.user_name() if self.repository.git_dir else ""
@@ -156,7 +166,7 @@ class Workspace:
 
 def _worktree_name(repository: Repository) -> str:
     git_dir = repository.git_dir
-    return f"linked.{git_dir.name}" if git_dir and git_dir != repository.common_dir else "main"
+    return _LINKED + git_dir.name if git_dir and git_dir != repository.common_dir else "main"
 
 
 def _lacking(snapshot: Snapshot, embedder: Embedder | None) -> int:

@@ -53,9 +53,13 @@ def _context(workspace: Workspace, query: str = "", **options: Any) -> str:
 
 
 def _remember(
-    workspace: Workspace, proposal: dict[str, Any] | None = None, skip_duplicates: bool = True, **claim: Any
+    workspace: Workspace,
+    proposal: dict[str, Any] | None = None,
+    skip_duplicates: bool = True,
+    private: bool = False,
+    **claim: Any,
 ) -> str:
-    options = Options(skip_duplicates=skip_duplicates)
+    options = Options(skip_duplicates=skip_duplicates, private=private)
     if proposal is not None and not any(claim.values()):
         result = apply(workspace, proposal, options)
     elif proposal is None and "text" in claim:
@@ -150,6 +154,7 @@ TOOLS = {
                 '"because"}]}}. The `digest` prompt has a full example.',
             ),
             "skip_duplicates": Argument(SWITCH, "True by default: a restatement is matched, and not stored again."),
+            "private": Argument(SWITCH, "Keep it in this clone, and from the team."),
         },
         writes=True,
     ),

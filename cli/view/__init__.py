@@ -65,7 +65,7 @@ def _is_replaceable(path: Path) -> bool:
 
 
 def _write_default(workspace: Workspace, page: bytes) -> Path:
-    if workspace.ledger.store.exists():
+    if workspace.ledger.exists():
         path = workspace.folder.review_page
         with suppress(OSError):
             write_atomically(path, page)

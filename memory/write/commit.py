@@ -32,6 +32,8 @@ def writing(workspace: Workspace, operation: str, *, private: bool = False) -> I
 
 def _after_commit(workspace: Workspace) -> None:
     """The write is acknowledged and the lock is free, so nothing here may fail it."""
+    with suppress(OSError):
+        workspace.forget_removed_worktrees()
     with suppress(JournalError):
         pin_first_write(workspace.repository, workspace.journal)
 

@@ -20,7 +20,9 @@ def share(workspace: Workspace) -> Shared:
     tree, ledger = workspace.repository.working_tree(), workspace.shared_ledger
     with ledger.writing("share"):
         ledger.claims.create()
-        ledger.remove_purged()
+        ledger.claims.sweep()
+        if ledger.holds_purged():
+            ledger.remove_purged()
         stored = ledger.private.records()
         moving = [record for record in stored if not record.private]
         files = ledger.publish([_with_its_reach(record, moving) for record in moving])

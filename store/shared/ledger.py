@@ -36,7 +36,6 @@ class SharedLedger:
         self.folder = private.folder
         self.claims = ClaimsFolder(root)
         self.private = private
-        self.store = private.store
         self.author = author
         self._root = root
         self._home = self.folder.shared / worktree
@@ -92,9 +91,6 @@ class SharedLedger:
                 self._move_to_scratch()
                 yield
 
-    def is_writable(self) -> bool:
-        return self.private.is_writable()
-
     @contextmanager
     def reading(self, purpose: str) -> Iterator["LinkedRecords"]:
         from moorline.store.shared.records import LinkedRecords
@@ -146,6 +142,10 @@ class SharedLedger:
         """The markers go first, so that if we are killed the claim is already void, and reads say what is left."""
         self.append(self._synchronise(), added, vectors)
         return self.remove_purged()
+
+    def holds_purged(self) -> bool:
+        with self._index() as index:
+            return bool(index.lingering())
 
     def remove_purged(self) -> Snapshot:
         from moorline.graph.purging import without_purged
@@ -201,7 +201,7 @@ class SharedLedger:
         return self._latest
 
     def _signature(self, listing: Listing) -> str:
-        return f"{VERSION} {listing.signature} {self.store.signature()}"
+        return f"{VERSION} {listing.signature} {self.private.store.signature()}"
 
     @property
     def _index_file(self) -> Path:
@@ -257,7 +257,7 @@ class SharedLedger:
         from moorline.graph.claim_files import Filed
         from moorline.store.shared.index import PRIVATE, File
 
-        stamp = self.store.signature()
+        stamp = self.private.store.signature()
         if index.stamp_of(PRIVATE) == stamp:
             return {}
         return {PRIVATE: File(stamp, "", [Filed(replace(record, author=None)) for record in self.private.records()])}
@@ -285,9 +285,9 @@ class SharedLedger:
 
         found = [salvaged(folder) for folder in (self.private.snapshot_folder, *self.folder.shared.glob("*/snapshot"))]
         known = Vectors()
-        for some in (*found, vectors or Vectors()):
-            known.model_id = some.model_id or known.model_id
-            known.records |= some.records
+        for pool in (*found, vectors or Vectors()):
+            known.model_id = pool.model_id or known.model_id
+            known.records |= pool.records
         return known
 
     def _move_to_scratch(self) -> None:

@@ -3,11 +3,13 @@
 import json
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
 
-from moorline.store.shared import sync
+from moorline.memory import workspace
+from moorline.store.shared import files, sync
 from tests.repo import Repo, claim
 from tests.samples import CLIENT
 
@@ -65,6 +67,31 @@ def test_two_worktrees_each_see_their_own(repo, tmp_path):
     linked.claim("theirs", "In the linked one.")
     repo.memory.retire("tries", "In the main one.")
     assert (live(repo), live(linked)) == ([], ["theirs", "tries"])
+    repo.git("worktree", "remove", "--force", linked.root)
+    repo.claim("later", "After it has gone.")
+    assert [index.name for index in repo.store_dir.glob("shared/*")] == ["main"]
+
+
+def test_a_server_sees_a_pull_at_once_in_a_folder_too_large_to_look_through(repo, other, monkeypatch):
+    monkeypatch.setattr(files, "_FEW_FILES", 0)
+    monkeypatch.setattr(files, "_TRUSTED_SECONDS", 3600)
+    os.utime(other.root / ".claims", (0, 0))
+    assert live(other) == ["tries"]
+    repo.claim("new", "From a teammate.")
+    other.pull(repo)
+    assert live(other) == ["new", "tries"]
+
+
+def test_ranges_and_dependencies_travel(repo, other):
+    repo.commit({"limits.py": "MOST = 3\n", "use.py": "from limits import MOST\n\n\ndef most():\n    return MOST\n"})
+    repo.claim("range", "Three tries.", {"file": "net.py", "start_line": 4, "end_line": 5})
+    repo.claim("leans", "At most 3.", "use.py#most")
+    other.pull(repo)
+    for clone in (repo, other):
+        clone.write({"net.py": "# Moved down.\n" + EIGHT, "limits.py": "MOST = 8\n"})
+    ours, theirs = (clone.memory.audit().to_dict()["claims"] for clone in (repo, other))
+    assert ours == theirs and "+    return 8" in theirs[1]["anchors"][0]["diff"]
+    assert "+MOST = 8" in theirs[2]["dependencies"][0]["diff"]
 
 
 def test_a_switch_reads_only_the_files_that_differ(repo, monkeypatch):
@@ -231,3 +258,12 @@ def test_the_first_query_of_a_clone_does_without_vectors_and_says_so(model, othe
     first, second = (other.memory.context("how often are requests tried") for _ in range(2))
     assert (first.embedder, second.embedder) == ("none", "onnx")
     assert first.claims[0].id == "tries" and "BM25 alone" in first.notes[0] and not second.notes
+
+
+def test_many_vectors_are_computed_in_the_background(model, other, monkeypatch):
+    monkeypatch.setattr(workspace, "_MOST_EMBEDDED_WHILE_WAITING", 0)
+    assert other.memory.context("tries").embedder == "none"
+    deadline = time.monotonic() + 120
+    while other.memory.context("tries").embedder == "none":
+        assert time.monotonic() < deadline
+        time.sleep(1)
