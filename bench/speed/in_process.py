@@ -89,6 +89,16 @@ def test_freshness(benchmark, memory, workspace):
     take_turns(benchmark, check, lambda pair: memory.context(pair[0], limit=10), pairs, len(pairs))
 
 
+def test_chunks(benchmark, model):
+    chunks = PLAN["chunks"]
+    spread = chunks[:: max(1, len(chunks) // (100 * ROUNDS))]
+    baselines = moorline.capture_many(PLAN["root"], {key: [chunk] for key, chunk in enumerate(spread)}).baselines
+    keys = list(baselines)
+    hits = [{key: baselines[key] for key in keys[start :: 10 * ROUNDS][:10]} for start in range(10 * ROUNDS)]
+    question = "where is the timeout of a request set"
+    take_turns(benchmark, lambda ten: moorline.check(PLAN["root"], ten), lambda _: model.one(question), hits, len(hits))
+
+
 def test_add(benchmark):
     with moorline.open(PLAN["root"]) as large, moorline.open(PLAN["small"]) as small:
         for_large, for_small = iter(PLAN["proposals"]), iter(PLAN["proposals"])

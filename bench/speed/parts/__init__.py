@@ -1,6 +1,6 @@
 """The parts that `--only` names, in the order of the table. Each takes a corpus and yields figures."""
 
-from bench.speed.parts import audit, cold, docs, history, hooks, moves, relevance, sharing, warm, writes
+from bench.speed.parts import audit, cold, docs, history, hooks, moves, quotes, ranges, relevance, sharing, warm, writes
 
 PARTS = {
     "cold": cold.measure,
@@ -15,6 +15,8 @@ PARTS = {
     "catch-up": history.catch_up,
     "replay": history.replay,
     "moves": moves.measure,
+    "quotes": quotes.measure,
+    "ranges": ranges.measure,
     "docs": docs.measure,
     "relevance": relevance.measure,
 }
