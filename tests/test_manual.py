@@ -62,7 +62,7 @@ def test_console_examples_print_what_is_shown(repo, name):
         assert "\n".join(shown) in done.stdout
 
 
-@pytest.mark.parametrize("example", blocks("library.md", "python"), ids=range(3))
+@pytest.mark.parametrize("example", blocks("library.md", "python"), ids=range(4))
 def test_python_examples_run(repo, example):
     if "distributed" in example and not find_spec("distributed"):
         pytest.skip("the dask extra is not installed")
