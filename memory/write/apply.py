@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, BinaryIO, NamedTuple
 
+from moorline.anchors.names import display
 from moorline.anchors.resolver import Resolver
 from moorline.base import limits
 from moorline.base.errors import InputError
@@ -169,7 +170,14 @@ def _baseline_warnings(captured: Captured, unresolved: int, options: Options) ->
 
 def source_warnings(captured: Captured) -> list[str]:
     files = sorted(captured.redacted_files)
-    return [f"A secret was redacted from the text kept of {some(files)}."] if files else []
+    unbounded = [f"{place.file}#{display(captured.baselines[place].path)}" for place in captured.unbounded]
+    warnings = [f"A secret was redacted from the text kept of {some(files)}."] if files else []
+    if unbounded:
+        warnings.append(
+            f"A syntax error in or next to {some(unbounded)} hides where it ends, so an edit near it will leave its "
+            "claim unproven. A range or a quote does not depend on that."
+        )
+    return warnings
 
 
 def redaction_warnings(fields: Fields) -> list[str]:

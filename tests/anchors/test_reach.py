@@ -68,9 +68,10 @@ def test_a_merge_conflict_at_the_end_of_a_block_fails_the_audit(repo, file, symb
     assert repo.anchor("c").status in ("changed", "unreadable") and not repo.memory.audit().passed
 
 
-def test_only_the_doubtful_text_counts(repo):
+def test_writing_warns_and_only_the_doubtful_text_counts(repo):
     repo.commit({"a.kt": CUT})
-    repo.claim("c", "Three.", "a.kt#limit")
+    [warning] = [text for text in repo.claim("c", "Three.", "a.kt#limit").warnings if "syntax error" in text]
+    assert "a.kt#limit" in warning
     repo.write({"a.kt": "import a.b\n\n" + CUT.replace("= 1", "= 2").replace("Next", "Last")})
     assert repo.verdicts()["c"] == ("fresh", "checked")
     repo.edit("a.kt", "return 3", "return 8")
