@@ -179,7 +179,7 @@ class Fields:
     def _line(self, value: object, where: str) -> int | None:
         if value is None:
             self.fault(where, "is required: a range has both a start_line and an end_line.")
-        elif isinstance(value, bool) or not isinstance(value, SupportsIndex):
+        elif isinstance(value, bool) or not isinstance(value, (int, SupportsIndex)):
             self.fault(where, f"expected a whole number, got {_kind_of(value)}.")
         elif not 1 <= index(value) <= limits.FILE_BYTES:
             self.fault(where, "is not a line of any file. Lines count from 1.")

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from moorline.anchors.ranges.marks import Agreement, Marks, read_marks
-from moorline.anchors.ranges.sketch import Extent, FileSketch
+from moorline.anchors.ranges.sketch import WORDLESS, Extent, FileSketch
 from moorline.anchors.ranges.stream import Stream, Window
 from moorline.anchors.span import Absent, Span, Target, digest
 from moorline.base.redact import redact
@@ -47,7 +48,7 @@ class RangeFinder:
         marks = read_marks(target.marks)
         places = self._places(marks)
         chosen = self._choose(places, marks)
-        is_certain = chosen is not None and (marks.twins > 0 or max(chosen.agreement) >= _UNDISTURBED)
+        is_certain = chosen is not None and (marks.twins > 0 or self._is_among_its_neighbours(chosen, marks))
         if not is_certain and (extent := self._edited_original(places, marks, has_rival=chosen is not None)):
             return self._changed(target, extent, marks)
         if chosen is None:
@@ -57,12 +58,28 @@ class RangeFinder:
     def _choose(self, places: list[_Place], marks: Marks) -> _Place | None:
         if len(places) == 1 and not marks.twins:
             return places[0]
-        chosen = _identified(places, marks)
+        chosen = _identified(places, marks) or self._beside_its_own_neighbours(places, marks)
         if chosen is None or len(places) > marks.twins:
             return chosen
         # One of the repetitions has gone, and that alone may have changed the tokens beside the others.
         then, now = marks.outline, self._sketch.outline(chosen.start, chosen.end)
         return chosen if then.above[-1:] == now.above[-1:] or then.below[:1] == now.below[:1] != "" else None
+
+    def _beside_its_own_neighbours(self, places: list[_Place], marks: Marks) -> _Place | None:
+        """Whole lines can tell repetitions apart where an edit lies between two levels of agreement."""
+        then, (by_above, by_below) = marks.outline, marks.own_neighbours
+        outlines = ((place, self._sketch.outline(place.start, place.end)) for place in places)
+        beside = [
+            place
+            for place, now in outlines
+            if (by_above and now.above == then.above) or (by_below and now.below == then.below)
+        ]
+        return beside[0] if len(beside) == 1 else None
+
+    def _is_among_its_neighbours(self, place: _Place, marks: Marks) -> bool:
+        then, now = marks.outline, self._sketch.outline(place.start, place.end)
+        shared = len(set(then.above) & set(now.above)) + len(set(then.below) & set(now.below))
+        return max(place.agreement) >= _UNDISTURBED or shared >= 2
 
     def _edited_original(self, places: list[_Place], marks: Marks, *, has_rival: bool) -> Extent | None:
         """What stands between its old neighbours, edited, is the range. The same text elsewhere is then a copy."""
@@ -87,9 +104,20 @@ class RangeFinder:
         may_repeat = code and window and code.is_repeated(window)
         if not may_repeat and len(self._sketch.starts_of(outline.lines)) == 1:
             return marks
-        twins = [place.agreement for place in self._places(marks) if (place.start, place.end) != (start, end)]
-        nearest = Agreement(*map(max, zip(*twins, strict=True)))
-        return marks._replace(twins=len(twins), twin_agreement=nearest)
+        return self._with_twins(marks, [place for place in self._places(marks) if place[:2] != (start, end)])
+
+    def _with_twins(self, marks: Marks, twins: list[_Place]) -> Marks:
+        if not twins:
+            return marks
+        own, outlines = marks.outline, [self._sketch.outline(twin.start, twin.end) for twin in twins]
+        return marks._replace(
+            twins=len(twins),
+            twin_agreement=_highest(twins),
+            own_neighbours=(
+                all(outline.above != own.above for outline in outlines),
+                all(outline.below != own.below for outline in outlines),
+            ),
+        )
 
     def _places(self, marks: Marks) -> list[_Place]:
         verbatim = list(self._verbatim(marks))
@@ -123,12 +151,17 @@ class RangeFinder:
     def _with_margins(self, code: Stream, window: Window, marks: Marks) -> tuple[int, int]:
         first, last = code.lines(window)
         above, below = marks.margins
-        start, end = first - min(above, 0), last + min(below, 0)
-        while first - start < above and start > 1 and not code.is_code(start - 1):
-            start -= 1
-        while end - last < below and end < len(self._lines) and not code.is_code(end + 1):
-            end += 1
+        lines = marks.outline.lines
+        start = first - above if above <= 0 else self._margin_end(code, first, -1, above, lines[0])
+        end = last + below if below <= 0 else self._margin_end(code, last, 1, below, lines[-1])
         return min(start, last), max(end, min(start, last))
+
+    def _margin_end(self, code: Stream, line: int, outwards: int, size: int, outermost: str) -> int:
+        """Among the lines without code beyond this one: that which ended the range, or else as many as it had."""
+        beyond = range(line + outwards, len(self._lines) + 1 if outwards > 0 else 0, outwards)
+        free = list(takewhile(lambda number: not code.is_code(number), beyond))
+        same = [number for number in free if self._sketch.lines[number - 1] == outermost != WORDLESS]
+        return min(same or [line, *free], key=lambda number: abs(abs(number - line) - size))
 
     def _holds_nothing_more(self, code: Stream, window: Window, place: _Place, marks: Marks) -> bool:
         """Its tokens could as well be the start of a longer line, or have new code between them and its comments."""
@@ -176,9 +209,15 @@ def _identified(places: list[_Place], marks: Marks) -> _Place | None:
     """The one place that has more of the range's surroundings than a repetition had, and than any other has."""
     twin = marks.twin_agreement
     known = [place for place in places if place.agreement.above > twin.above or place.agreement.below > twin.below]
-    best = Agreement(*map(max, zip(*(place.agreement for place in known), strict=True)))
+    best = _highest(known)
     leaders = [place for place in known if place.agreement == best]
     return leaders[0] if len(leaders) == 1 else None
+
+
+def _highest(places: list[_Place]) -> Agreement:
+    """On each side."""
+    above = max((place.agreement.above for place in places), default=0)
+    return Agreement(above, max((place.agreement.below for place in places), default=0))
 
 
 def _around(stream: Stream, start: int, end: int) -> Window:

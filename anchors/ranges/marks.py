@@ -40,6 +40,8 @@ class Marks(NamedTuple):
     # How often the file repeated it, and the most that any repetition shared of its surroundings.
     twins: int = 0
     twin_agreement: Agreement = Agreement()
+    # Whether no repetition had its outline's lines above, and none those below.
+    own_neighbours: tuple[bool, bool] = (False, False)
 
     def written(self) -> str:
         outline = [sketch.encode("utf-16-be") for sketch in self.outline]

@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 from typing import NamedTuple
 from zlib import crc32
 
@@ -44,14 +45,14 @@ class Stream:
     @classmethod
     def of_code(cls, tokens: list[bytes], lines: Sequence[tuple[int, int]]) -> "Stream":
         """Each closing mark is named after its opening, which may lie outside a range."""
-        named = []
-        opened: list[bytes] = []
-        for token in tokens:
-            if token == CLOSE and opened:
-                token = CLOSE + opened.pop()
-            elif token[:1] == OPEN:
-                opened.append(token[1:])
-            named.append(token)
+        named = list(tokens)
+        closings = {token: CLOSE + token[1:] for token in set(tokens) if token[:1] == OPEN}
+        awaited: list[bytes] = []
+        for index, token in enumerate(tokens):
+            if token in closings:
+                awaited.append(closings[token])
+            elif token == CLOSE and awaited:
+                named[index] = awaited.pop()
         return cls(named, lines, _TOKENS_BY_LEVEL)
 
     @classmethod
@@ -102,9 +103,12 @@ class Stream:
         return self._joined.count(self._bytes(*window)) > 1
 
     def windows_like(self, head: int, size: int, fingerprint: str) -> Iterator[Window]:
-        for start in self._by_head.get(head, ()):
-            if start + size <= len(self._tokens) and digest(self._bytes(start, start + size)) == fingerprint:
-                yield Window(start, start + size)
+        for token in self._by_head.get(head, ()):
+            start = -1
+            with suppress(ValueError):
+                while (start := self._tokens.index(token, start + 1)) + size <= len(self._tokens):
+                    if digest(self._bytes(start, start + size)) == fingerprint:
+                        yield Window(start, start + size)
 
     def _bytes(self, start: int, stop: int) -> bytes:
         return self._joined[self._lengths[start] + start : self._lengths[stop] + stop]
@@ -120,20 +124,29 @@ class Stream:
                 count = seen
         return count
 
+    def _has_only_a_holder(self, line: int) -> bool:
+        """A block may open or close on a line of comment."""
+        first, last = self._tokens[self._earliest[line]], self._tokens[self._latest[line]]
+        mark = first[:1]
+        if mark not in (OPEN, CLOSE) or last[:1] != mark or not _HOLDER.fullmatch(last if mark == OPEN else first):
+            return False
+        return all(token[:1] == mark for token in self._tokens[self._earliest[line] : self._latest[line]])
+
     def _index_lines(self) -> None:
         count = len(self._lines)
         latest = dict(zip(self._lines, range(count), strict=True))
         earliest = dict(zip(reversed(self._lines), range(count - 1, -1, -1), strict=True))
-        for (first, last), index in latest.items():
-            if first == last:
-                self._lines_of_code.add(first)
+        self._earliest = {first: index for (first, last), index in earliest.items() if first == last}
+        self._latest = {first: index for (first, last), index in latest.items() if first == last}
+        self._lines_of_code = set(filterfalse(self._has_only_a_holder, self._latest))
+        for first, last in (lines for lines in latest if lines[0] != lines[1]):
             for line in range(first, last + 1):
                 self._earliest[line] = min(self._earliest.get(line, count), earliest[first, last])
-                self._latest[line] = max(self._latest.get(line, 0), index)
+                self._latest[line] = max(self._latest.get(line, 0), latest[first, last])
 
     @cached_property
-    def _by_head(self) -> dict[int, list[int]]:
-        starts: dict[int, list[int]] = {}
-        for start, head in enumerate(map(crc32, self._tokens)):
-            starts.setdefault(head, []).append(start)
-        return starts
+    def _by_head(self) -> dict[int, list[bytes]]:
+        tokens: dict[int, list[bytes]] = {}
+        for token in set(self._tokens):
+            tokens.setdefault(crc32(token), []).append(token)
+        return tokens

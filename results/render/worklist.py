@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from moorline.freshness.verdicts import BROKEN
+from moorline.graph.citations import typed
 from moorline.graph.rivals import Cause
 from moorline.results.claims import Result
 from moorline.results.render.markdown import can_be_confirmed, claim_command, claim_lines, code, command, inline
@@ -47,8 +48,10 @@ def _anchor_options(result: Result) -> list[str]:
         if found and anchor.quote:
             # A quote is stored without the space, which keeps it from being read as an option.
             options += ["--quote", _as_operand(found.file), re.sub("^-", " -", anchor.quote)]
+        elif found and anchor.cited_lines and not anchor.present_lines:
+            options += ["--anchor", f"{_as_operand(found.file)}:FIRST-LAST"]
         elif found:
-            options += ["--anchor", _as_operand(found.file) + (f"#{found.symbol}" if found.symbol else "")]
+            options += ["--anchor", typed(_as_operand(found.file), found.symbol, anchor.present_lines)]
     return options or ["--anchor", "FILE#SYMBOL"]
 
 

@@ -68,6 +68,18 @@ def test_a_range_is_judged_as_a_symbol_is(judge, old, new, expected):
     assert seen(judge(lines(4, 8), SHOP, {"shop.py": SHOP.replace(old, new)})) == expected
 
 
+def test_a_range_keeps_the_comment_that_it_began_with(judge):
+    found = judge(lines(1, 3), '"Shop."\nimport os\nimport re\n', {"shop.py": '"Shop."\n\nimport os\nimport re\n'})
+    assert seen(found) == ("unchanged", 1, 4, False)
+
+
+def test_an_intact_range_is_not_mistaken_for_a_list_of_the_same_names(judge):
+    names = "".join(f"    name_{n},\n" for n in range(12))
+    source = f"from a import (\n{names})\n\nALL = [\n" + re.sub(r"(name_\d+)", r'"\1"', names) + "]\n"
+    after = source.replace('"name_1",', '"name_1",\n    "new",').replace('"name_10",', '"newer",\n    "name_10",')
+    assert seen(judge(lines(21, 24), source, {"shop.py": after})) == ("unchanged", 22, 25, True)
+
+
 def test_a_changed_range_has_a_diff_of_just_its_lines(judge):
     after = "# New.\n" + SHOP.replace("tax, 2", "tax, 3").replace("refunded", "paid")
     diff = judge(lines(6, 8), SHOP, {"shop.py": after}).diff
