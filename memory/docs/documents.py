@@ -22,7 +22,7 @@ _USUAL = re.compile(r"(?:^|/)readme[^/]*$|^docs?/", re.IGNORECASE)
 _RECORD = re.compile(
     r"(?:^|[/_.-])(?:change-?logs?|changes|history|news|releases?|release[-_]?notes|whats-?new|upgrad(?:e|ing)"
     r"|migrat(?:ion|ing)s?|adrs?|decisions?|rfcs?|proposals?|plans?|roadmap|post-?mortems?|blog|_?posts|archived?"
-    r"|updates|research|strategy|drafts?|experiment(?:al|s)"
+    r"|old|updates|research|strategy|drafts?|experiment(?:al|s)"
     r"|investigations?|reports?|retro(?:spective)?s?|(?:issue|pr)-?\d+|v\d+-notes|spec(?=\.)"
     r"|(?:19|20)\d\d-?[01]\d(?:-?[0-3]\d)?)(?=[/_.-])|(?:^|/)(?:v?\d+(?:\.[\dx]+)+|v\d+|version-[^/]+)/",
     re.IGNORECASE,

@@ -8,6 +8,7 @@ from functools import partial
 from moorline.base.paths import folders_above
 from moorline.git.tree import NoFile
 from moorline.grammars.detect import detect
+from moorline.memory.docs.code import is_aside
 from moorline.memory.docs.documents import Page
 from moorline.memory.docs.listing import Listing, extension, joined, tail_of
 from moorline.memory.docs.mention import Origin
@@ -80,6 +81,8 @@ class PathFinder:
         paths = self._drawn_paths(entries)
         alive = {path for path in paths if self.find(path) or self._listing.modules(path)}
         shows_this_tree = len(alive) * 2 > len(paths)
+        if not (self._is_inward or self._is_readme or shows_this_tree):
+            return
         absent: list[str] = []
         for reference, path in zip(entries, paths, strict=True):
             if path in alive or any(path.startswith(folder + "/") for folder in absent) or self._is_unlisted(path):
@@ -122,7 +125,9 @@ class PathFinder:
         if path.startswith("/") and not extension(path):
             # A route, which may happen to be spelled like a folder.
             return []
-        return self._wholly(path, listing) or listing.ending_in(tail_of(path))
+        # A fixture's files are named like the reader's on purpose.
+        namesakes = (found for found in listing.ending_in(tail_of(path)) if self._is_inward or not is_aside(found))
+        return self._wholly(path, listing) or list(namesakes)
 
     def _is_the_readers(self, reference: Reference) -> bool:
         """A guide for users shows commands given the reader's files, and what they print."""

@@ -60,7 +60,7 @@ _UNREAL_SECTION = _words(
 _PLACEHOLDER = re.compile(
     r"(?<![a-z])(?:foo|bar|baz|qux|my|your|some|xxx?|xyz|yyy|abc|acme|example|sample|specific|path/to|new)(?![a-z])"
     r"|(?:Foo|Bar|Baz|My|Your|Some|Xxx|Xyz|Example|Sample)(?![a-z])"
-    r"|(?<![A-Z])(?:FOO|MY|YOUR|NAME(?=[./])|X{1,4}|N{2,}|YYYY)(?![A-Za-z])"
+    r"|(?<![A-Z])(?:FOO|MY|YOUR|ENV_VAR|VAR_NAME|NAME(?=[./])|X{1,4}|N{2,}|YYYY)(?![A-Za-z])"
     r"|(?:[fF]eature|[mM]odule|[cC]omponent|[pP]ackage|file|[sS]ervice|provider|project|tool|[tT]est|method|[cC]lass)"
     r"[-_]?[nN]ame"
 )

@@ -112,8 +112,12 @@ class SymbolFinder:
         return any(self._citations.of([other]) for other in self._by_statement[reference.statement])
 
     def _was_ours(self, name: str, file: str, data: bytes) -> bool:
-        """A guide for users makes up names, and so do tests. A single word may have stood anywhere."""
-        if not self._is_inward and is_aside(file) and not file.startswith(self._page.folder + "/"):
+        """A guide for users makes up names, as tests do, and gives other programs'.
+
+        A single word may have stood anywhere, so it must have been defined.
+        """
+        is_elsewhere = is_aside(file) and not file.startswith(self._page.folder + "/")
+        if not self._is_inward and (is_elsewhere or _FOREIGN.match(name)):
             return False
         if len(spelling.words(name)) == 1:
             return any(defined.path[-1] == name for defined in self._code.definitions_in(file, data, name))

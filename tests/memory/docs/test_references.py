@@ -60,6 +60,7 @@ REMOVED = {
     "net/cache.py": CACHE,
     "setup.py": "",
     "tests/test_demo.py": "def get_weather(): ...\n",
+    "tests/fixtures/backend/hooks.yaml": "",
     "assets/logo.txt": "logo",
     "net/base.py": KEPT["net/base.py"] + "\n\ndef close_all(): ...\n",
     "net/client.py": CLIENT.replace(
@@ -123,6 +124,7 @@ GUIDES = {
     "Put `OTHER_API_KEY` in `net/settings.py`, define `on_start()`, and run `npm run dev`.": [],
     "```sh\nshop upload setup.py\n```\n\nIt lists your tool `get_weather`.": [],
     "Tokens are signed in `net/tokens.py`.": ["net/tokens.py"],
+    "```\nbackend/\n└── hooks.yaml\n```\n\nIt reads `backend/hooks.yaml`, and `RUST_TRACE` too.": [],
     "Add it to your `cache.py`.": [],
     "Call `warm_cache()` from `net/cache.py`.": ["warm_cache()", "net/cache.py"],
     "[a](/guide/setup) [b](../guide/setup) [c](api/index.html) [d](lost.md)": ["lost.md"],
