@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
@@ -107,24 +107,42 @@ def likeness(snapshot: Snapshot, among: Sequence[int] | None = None) -> Likeness
     """Of all live claims, by an approximate search; or of the pairs that have one of a few rows."""
     rows, first = _searched_rows(snapshot, among)
     entries = _outlines(snapshot, rows)
-    wording = _wordings([entry.item.text for entry in entries])
-    names = cache(lambda at: tuple(name.lower() for name in identifiers(entries[at].item.text)))
+    # Scoring a pair that has vectors reads no words, so these stay small.
+    unread = [Wording(entry.item.text) for entry in entries]
+    restates = _Restatements([entry.item for entry in entries])
     found = Likeness([], [])
     for later, earlier, cosine in near_pairs(Pool.of(snapshot, rows), CLUSTERED.cosine, _CANDIDATES_FOR_MANY, first):
-        one, other = entries[earlier], entries[later]
-        pair = _Pair.of(wording(earlier), wording(later), cosine)
+        pair = _Pair.of(unread[earlier], unread[later], cosine)
         if not pair.reaches(RELATED):
             continue
-        lower, higher = sorted((one.item.id, other.item.id))
+        one, other = entries[earlier], entries[later]
+        scored = (min(one.item.id, other.item.id), max(one.item.id, other.item.id), pair.score)
         if pair.reaches(CLUSTERED) and are_suspect(one, other):
-            found.related.append((lower, higher, pair.score))
-        # Naming other code is the commonest disagreement, and by far the cheapest to find.
-        name_the_same = _has_all(one.item.text, names(later)) and _has_all(other.item.text, names(earlier))
-        are_of_a_kind = (one.item.kind is Kind.TOMBSTONE) == (other.item.kind is Kind.TOMBSTONE)
-        if name_the_same and are_of_a_kind and pair.is_duplicate():
-            found.restatements.append((lower, higher, pair.score))
+            found.related.append(scored)
+        if restates(earlier, later, cosine):
+            found.restatements.append(scored)
     found.restatements.sort(key=lambda scored: (-scored[2], scored))
     return found
+
+
+class _Restatements:
+    """Tells whether two of many claims are duplicates, with the cheap tests first."""
+
+    def __init__(self, claims: list["_Said"]) -> None:
+        self._claims = claims
+        self._names = [tuple(map(str.lower, identifiers(claim.text))) for claim in claims]
+        self._wording = _wordings([claim.text for claim in claims])
+
+    def __call__(self, one: int, other: int, cosine: float | None) -> bool:
+        if not (self._has_names_of(one, other) and self._has_names_of(other, one)):
+            return False
+        if (self._claims[one].kind is Kind.TOMBSTONE) != (self._claims[other].kind is Kind.TOMBSTONE):
+            return False
+        return _Pair.of(self._wording(one), self._wording(other), cosine).is_duplicate()
+
+    def _has_names_of(self, one: int, other: int) -> bool:
+        """Naming other code is the commonest disagreement."""
+        return all(map(self._claims[one].text.lower().__contains__, self._names[other]))
 
 
 def _searched_rows(snapshot: Snapshot, among: Sequence[int] | None) -> tuple[Rows, int]:
@@ -209,10 +227,6 @@ class _Pair(NamedTuple):
     def is_close(self) -> bool:
         """One word moves a short text's vector far, so shared wording can make up for a middling cosine."""
         return self.reaches(CLOSE) or (self.reaches(RELATED) and overlap(self.one, self.other) >= CLOSE.overlap)
-
-
-def _has_all(text: str, names: tuple[str, ...]) -> bool:
-    return all(map(text.lower().__contains__, names))
 
 
 def _relation(pair: _Pair, claim: Claim, other: Claim, other_is_live: bool) -> Relation | None:

@@ -66,6 +66,8 @@ class Records:
             start = page * _ROWS_AT_ONCE
             group_by_item(self._select(f"position >= {start} AND position < {start + _ROWS_AT_ONCE}"), groups)
             yield from ((item_id, groups.pop(item_id)) for item_id in ending.pop(page, ()) if item_id in groups)
+            # DuckDB would keep every block that it has read. It drops them to meet a limit.
+            self._connection.execute("SET memory_limit = '32MB'; RESET memory_limit")
 
     def of_batch(self, batch: str) -> list[Record]:
         return [record for _, record in self._select("batch = ?", batch)]

@@ -13,8 +13,6 @@ from moorline.upkeep.maintenance.view import Change, View
 class Committed(NamedTuple):
     batch: str | None
     changes: list[tuple[str, Change]]
-    # The snapshot that it left, if that holds exactly what the view does.
-    as_planned: Snapshot | None
 
 
 def commit(run: Run) -> Committed:
@@ -25,7 +23,8 @@ def commit(run: Run) -> Committed:
         undisturbed = revision_of(write.snapshot) == view.revision
         changes = view.planned if undisturbed else _still_sound(view, write.snapshot)
         batch = write.commit([fact for _, change in changes for fact in change.facts])
-    return Committed(batch, changes, write.snapshot if undisturbed else None)
+    view.outcome = write.snapshot if undisturbed else None
+    return Committed(batch, changes)
 
 
 def _still_sound(view: View, snapshot: Snapshot) -> list[tuple[str, Change]]:

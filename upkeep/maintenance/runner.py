@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from moorline.base.errors import InputError, MoorlineError, did_you_mean
 from moorline.base.text import one_line, plural
 from moorline.memory.workspace import Workspace
-from moorline.store.snapshot.reader import Snapshot
 from moorline.upkeep.maintenance import memo
 from moorline.upkeep.maintenance.commit import commit
 from moorline.upkeep.maintenance.report import Damage, Detail, Dormant, Report, StageReport
@@ -72,18 +71,20 @@ class _Pass:
 
     def report(self) -> Report:
         self._tend(_BEFORE)
-        left = self._store() if self._plan() else None
+        if self._plan():
+            self._store()
         self._tend(_AFTER)
         run = self._run
-        if self._is_worth_remembering() and (left or not self._planned):
-            memo.write_memo(run.workspace.folder, run.to_remember(left or run.view.stored))
+        if self._is_worth_remembering():
+            memo.write_memo(run.workspace.folder, run.to_remember(run.view.outcome or run.view.stored))
         return Report(tuple(self._lines.values()), run.dry_run, self._batch, self._damaged, tuple(run.warnings))
 
     def _is_worth_remembering(self) -> bool:
         run = self._run
         if run.dry_run or tuple(self._lines) != STAGES or any(line.error for line in self._lines.values()):
             return False
-        return run.vectors is None and run.view.stored.live_claims >= memo.FEWEST_CLAIMS
+        was_disturbed = self._planned > 0 and run.view.outcome is None
+        return not was_disturbed and run.vectors is None and run.view.stored.live_claims >= memo.FEWEST_CLAIMS
 
     def _tend(self, stages: dict[str, _Tender]) -> None:
         def tend(name: str) -> None:
@@ -117,13 +118,11 @@ class _Pass:
             view.plan(name, change)
             self._planned = len(view.planned)
 
-    def _store(self) -> Snapshot | None:
-        """Gives the snapshot that it left, if that is just as planned."""
+    def _store(self) -> None:
         planned = stored = self._run.view.planned
-        as_planned = None
         if not self._run.dry_run:
-            self._batch, stored, as_planned = commit(self._run)
-            if not as_planned:
+            self._batch, stored = commit(self._run)
+            if self._run.view.outcome is None:
                 self._run.look_again()
         stored_details = _details_by_stage(stored)
         for name, planned_details in _details_by_stage(planned).items():
@@ -132,7 +131,6 @@ class _Pass:
             outdated = len(planned_details) - len(details)
             if outdated and not self._lines[name].error:
                 self._note(name, skipped=f"another write outdated {plural(outdated, 'change')}")
-        return as_planned
 
     def _attempt(self, name: str, work: Callable[[str], None]) -> bool:
         """Whether the stage ran to its end. If not, its line of the report says why, and the other stages go on."""

@@ -56,10 +56,12 @@ class View:
         self.altered: dict[str, Entry] = {}
         # Each with the name of the stage that planned it.
         self.planned: list[tuple[str, Change]] = []
+        # The snapshot that storing them gave, unless another write came between.
+        self.outcome: Snapshot | None = None
 
     def again(self) -> "View":
         """The store as it is now."""
-        return View(self._ledger, None if self.fault or self.strays else marks(self.stored))
+        return View(self._ledger, None if self.fault or self.strays else marks(self.outcome or self.stored))
 
     def get(self, item_id: str) -> Entry | None:
         return self.altered.get(item_id) or self._stored_entry(item_id)
