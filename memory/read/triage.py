@@ -88,7 +88,7 @@ def _without_rivals(duplicates: Iterable[Duplicate], conflicts: Iterable[Conflic
 def _duplicates(snapshot: Snapshot, entries: Mapping[str, Entry]) -> Iterator[Duplicate]:
     if snapshot.live_claims < 2:
         return
-    from moorline.retrieval.similar.pairs import duplicate_pairs
+    from moorline.retrieval.similar.likeness import duplicate_pairs
 
     for one, other, score in duplicate_pairs(snapshot):
         if one in entries and other in entries:

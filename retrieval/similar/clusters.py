@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from moorline.retrieval.similar.pairs import Scored
+from moorline.retrieval.similar.likeness import Scored
 
 SMALLEST, LARGEST = 3, 12
 

@@ -3,7 +3,7 @@ import pytest
 from moorline.base.errors import ModelError
 from moorline.retrieval.embedders import choose
 from moorline.retrieval.ranking.rank import rank
-from moorline.retrieval.similar.pairs import duplicate_pairs, likeness
+from moorline.retrieval.similar.likeness import duplicate_pairs, likeness
 from moorline.store.snapshot.publish import fill_vectors
 from moorline.store.snapshot.vectors import text_of
 from tests.graphs import ids, shop

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from moorline.graph.model import Kind, State
 from moorline.retrieval.similar.clusters import clusters
-from moorline.retrieval.similar.pairs import Relation, duplicate_pairs, likeness, similar
+from moorline.retrieval.similar.likeness import duplicate_pairs, likeness
+from moorline.retrieval.similar.pairs import Relation, similar
 from moorline.store.snapshot.publish import Vectors, embed_entries, rebuild
 from moorline.wording.disagreement import disagree
 from moorline.wording.phrasing import Wording

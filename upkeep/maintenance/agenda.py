@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from moorline.freshness.check import Judgement
 from moorline.freshness.verdicts import Status, is_stale
 from moorline.graph.model import Entry, Truth
-from moorline.retrieval.similar.pairs import are_suspect
+from moorline.retrieval.similar.likeness import are_suspect
 from moorline.store.snapshot.reader import Snapshot
 from moorline.upkeep.maintenance.memo import rows_with
 

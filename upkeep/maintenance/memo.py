@@ -10,7 +10,7 @@ from moorline.base.files import write_atomically
 from moorline.base.keys import key_of
 from moorline.base.version import VERSION
 from moorline.git.tree import Tree
-from moorline.retrieval.similar.pairs import Scored
+from moorline.retrieval.similar.likeness import Scored
 from moorline.store.folder import StoreFolder
 from moorline.store.snapshot.marks import Marks, marks
 from moorline.store.snapshot.reader import Snapshot

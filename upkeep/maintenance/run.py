@@ -13,7 +13,8 @@ from moorline.graph.model import Claim, Entry
 from moorline.memory.judge import request_for
 from moorline.memory.workspace import Workspace
 from moorline.retrieval.embedders.embedder import Embedder
-from moorline.retrieval.similar.pairs import EXHAUSTIVE_UP_TO, Likeness, likeness
+from moorline.retrieval.similar.likeness import Likeness, likeness
+from moorline.retrieval.similar.pairs import EXHAUSTIVE_UP_TO
 from moorline.store.snapshot.marks import rows_unlike
 from moorline.store.snapshot.preview import Preview, borrowed
 from moorline.store.snapshot.reader import Snapshot

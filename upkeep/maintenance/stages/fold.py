@@ -7,7 +7,8 @@ from moorline.freshness.check import Judgement
 from moorline.freshness.verdicts import is_failing
 from moorline.graph.ages import created, expiry
 from moorline.graph.model import Action, Durability, EdgeKind, Entry, Event, Fact, Intent
-from moorline.retrieval.similar.pairs import Relation, are_suspect, similar
+from moorline.retrieval.similar.likeness import are_suspect
+from moorline.retrieval.similar.pairs import Relation, similar
 from moorline.store.snapshot.preview import borrowed
 from moorline.store.snapshot.sketch import rows_worded_alike
 from moorline.upkeep.maintenance import veto

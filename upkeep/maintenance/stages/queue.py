@@ -2,7 +2,7 @@
 
 from moorline.graph.ages import DAY, last_reviewed
 from moorline.retrieval.similar.clusters import clusters
-from moorline.retrieval.similar.pairs import are_suspect
+from moorline.retrieval.similar.likeness import are_suspect
 from moorline.store.queues import Queues, read_queues, write_queues
 from moorline.upkeep.maintenance.agenda import is_unchecked
 from moorline.upkeep.maintenance.report import Detail
