@@ -16,8 +16,8 @@ from moorline.wording.mentions import words_in
 _SMALL = 350
 _ROOM_WITHOUT_WORDS = 1100
 # A long statement says more things that the change may bear on.
-_ROOM_PER_WORD = {Level.MEDIUM: 55, Level.HIGH: 72}
-_LEAST_ROOM, _MOST_ROOM = 800, 2400
+_ROOM_PER_WORD = {Level.MEDIUM: 64, Level.HIGH: 74}
+_LEAST_ROOM, _MOST_ROOM = 700, 2400
 _LONGEST_WHOLE_HUNK = 16
 # Of the best piece's bearing.
 _LEAST_SHARE = 0.1

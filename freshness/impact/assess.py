@@ -6,6 +6,7 @@ from typing import NamedTuple
 from moorline.anchors.diffs.change import Sign
 from moorline.anchors.references.model import DependencyKind
 from moorline.freshness.impact.contradictions import contradictions
+from moorline.freshness.impact.edits import edits_in, is_of_a_value
 from moorline.freshness.impact.exhibits import Exhibit
 from moorline.freshness.impact.facts import Fact, Finding
 from moorline.freshness.impact.reading import Passage, Reading, central_bearing
@@ -14,10 +15,13 @@ from moorline.freshness.impact.statement import Statement
 from moorline.freshness.verdicts import Level
 from moorline.wording.mentions import is_code_shaped, stems_of, words_in
 
+# The sum of the signals that scores 1.
+_WHOLLY_DISTURBED = 2.75
 _MEDIUM_FROM = 0.35
 _HIGH_FROM = 0.6
 # Of the best bearing, beside `central_bearing`'s half: the lines that are the statement's very point.
 _POINT = 1.8
+_VALUES = (DependencyKind.CONSTANT, DependencyKind.IMPORT)
 
 
 class Assessment(NamedTuple):
@@ -42,7 +46,7 @@ def assess(statement: Statement, readings: Sequence[Reading], *, dependencies_kn
 
 def _weighed(statement: Statement, readings: Sequence[Reading], dependencies_known: bool) -> tuple[float, list[Fact]]:
     signals = measure(statement, readings)
-    disturbance = min(sum(signals) / 2, 1.0)
+    disturbance = min(sum(signals) / _WHOLLY_DISTURBED, 1.0)
     if against := [*_gone(statement, readings), *contradictions(statement, readings)]:
         return _HIGH_FROM + (1 - _HIGH_FROM) * disturbance, against
     doubts = list(_doubts(statement, readings, dependencies_known))
@@ -69,9 +73,16 @@ def _doubts(statement: Statement, readings: Sequence[Reading], dependencies_know
     """Why a change that disturbed little may not be called harmless."""
     spoken_of = _spoken_of(readings)
     used = {*statement.names, *(word for passage in spoken_of for word in words_in(passage.line.text))}
+    cited = [reading.exhibit for reading in readings if reading.exhibit.kind is None]
+    for exhibit in (each for each in cited if each.is_missing):
+        yield Fact(Finding.GONE if exhibit.is_gone else Finding.MISPLACED, exhibit.name)
     for reading in readings:
-        if doubt := _doubt_about(reading.exhibit, is_used=reading.exhibit.name in used or not spoken_of):
-            yield doubt
+        exhibit = reading.exhibit
+        is_used = exhibit.name in used or not spoken_of
+        if exhibit.kind is DependencyKind.ENCLOSING and _may_matter(reading, cited):
+            yield Fact(Finding.SURROUNDINGS)
+        elif exhibit.kind in _VALUES and is_used and _may_matter(reading, cited):
+            yield Fact(Finding.DEPENDENCY, exhibit.name)
     yield from _touches(readings, spoken_of)
     if not all(reading.exhibit.change.complete for reading in readings):
         yield Fact(Finding.UNSEEN)
@@ -81,14 +92,16 @@ def _doubts(statement: Statement, readings: Sequence[Reading], dependencies_know
         yield Fact(Finding.UNTRACED)
 
 
-def _doubt_about(exhibit: Exhibit, *, is_used: bool) -> Fact | None:
-    if exhibit.kind is None and exhibit.is_missing:
-        return Fact(Finding.GONE if exhibit.is_gone else Finding.MISPLACED, exhibit.name)
-    if exhibit.kind is DependencyKind.ENCLOSING:
-        return Fact(Finding.SURROUNDINGS)
-    if exhibit.kind in (DependencyKind.CONSTANT, DependencyKind.IMPORT) and is_used:
-        return Fact(Finding.DEPENDENCY, exhibit.name)
-    return None
+def _may_matter(reading: Reading, cited: Sequence[Exhibit]) -> bool:
+    """Where the cited code was edited too, its types and containers were often edited to go with it."""
+    exhibit = reading.exhibit
+    if exhibit.is_gone or exhibit.kind is DependencyKind.IMPORT or not any(each.change.is_visible for each in cited):
+        return True
+    if exhibit.kind is DependencyKind.CONSTANT:
+        return any(map(is_of_a_value, edits_in(reading)))
+    is_container = any((each.symbol or "").startswith(f"{exhibit.symbol}.") for each in cited)
+    own_name = stems_of(exhibit.name)
+    return not is_container or any(each.is_altered and each.stems - own_name for each in reading.before)
 
 
 def _touches(readings: Sequence[Reading], spoken_of: Sequence[Passage]) -> Iterator[Fact]:

@@ -126,7 +126,7 @@ class _Search:
     def logic(self) -> Iterator[Fact]:
         """A comparison, a negation or a truth value was turned, and nothing else on the line."""
         for index, edit in self._edits:
-            tokens = {token.lower() for token in (*edit.old, *edit.new)}
+            tokens = {token.strip('"').lower() for token in (*edit.old, *edit.new)}
             if not (edit.is_alone and tokens <= _LOGIC and self._is_central(edit.passage)):
                 continue
             old, new, place = " ".join(edit.old), " ".join(edit.new), (index, edit.passage.at)

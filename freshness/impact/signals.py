@@ -1,4 +1,4 @@
-"""Three measures, each from 0 to 1, of how far a change disturbed the code that a statement speaks of."""
+"""Four measures, each from 0 to 1, of how far a change disturbed the code that a statement speaks of."""
 
 import math
 from collections import Counter
@@ -16,8 +16,9 @@ _Pairs = set[frozenset[str]]
 
 
 class Signals(NamedTuple):
-    # The share of the lines that it speaks of that were removed or added.
-    rewritten: float
+    # The share of the lines that it spoke of that were removed, and of those that it speaks of now that are new.
+    removed: float
+    added: float
     # The share of its words, singly and in pairs, that stood together in the code and no longer do.
     parted: float
     # How much more often the code uses its words, as when a limitation is lifted or a special case is added.
@@ -27,9 +28,9 @@ class Signals(NamedTuple):
 def measure(statement: Statement, readings: Sequence[Reading]) -> Signals:
     before = [passage for reading in readings for passage in reading.before]
     after = [passage for reading in readings for passage in reading.after]
-    rewritten = (_altered_share(before) + _altered_share(after)) / 2
     # The roots let one broken clause of a long statement count.
-    return Signals(rewritten, math.sqrt(_parted(statement, readings)), math.sqrt(_grown(statement, before, after)))
+    parted, grown = math.sqrt(_parted(statement, readings)), math.sqrt(_grown(statement, before, after))
+    return Signals(_altered_share(before), _altered_share(after), parted, grown)
 
 
 def _altered_share(passages: Sequence[Passage]) -> float:

@@ -9,9 +9,12 @@ from moorline.wording.mentions import mentions, stems_in
 
 # What follows one of these, to the end of its clause, is said not to be so.
 _DENIAL = re.compile(
-    r"(?:\b(?:not|no|never|none|nothing|neither|nor|cannot|without)\b|n['’]t\b)(?=((?:\s+[^\s;,:]*[^\s;,:.]){1,6}))",
+    r"(?:(?<!-)\b(?:not|no|never|none|nothing|neither|nor|cannot|without)\b|n['’]t\b)"
+    r"(?=((?:\s+[^\s;,:]*[^\s;,:.]){1,6}))",
     re.IGNORECASE,
 )
+# A negation in one of these only says when the statement holds.
+_CONDITION = re.compile(r"\b(?:when|whenever|if|unless|while|until|with)\b[^,;.]*", re.IGNORECASE)
 # The rest of the sentence lists all that there is, unless it gives a condition.
 _CLOSED_LIST = re.compile(
     r"(?<!-)\b(?:only|exactly|solely|nothing but)\b(?!\s+(?:when|if|while|after|before|once|for|on|in)\b)"
@@ -31,7 +34,7 @@ class Statement:
         self.text = text
         self.names, self.paths, self.numbers, stems = mentions(text)
         self.stems = stems - _FILLERS
-        self.denied = stems_in(" ".join(_DENIAL.findall(text))) & self.stems
+        self.denied = stems_in(" ".join(_DENIAL.findall(_CONDITION.sub(",", text)))) & self.stems
         self.listed = stems_in(" ".join(_CLOSED_LIST.findall(text)))
         self.is_ordered = _ORDERED.search(text) is not None
 

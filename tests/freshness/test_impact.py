@@ -107,6 +107,19 @@ def test_a_change_to_the_lines_spoken_of_is_not_low(repo):
     assert impact_after(repo, "An upload sends a checksum of the data.", "digest(data)", "digest(path)").level != "low"
 
 
+def test_a_value_inside_a_longer_string_is_seen(repo):
+    options = 'package a\n\ntype Options struct {\n\tWidth int `help:"Text area width" default:"50"`\n}\n'
+    repo.commit({"a.go": options})
+    repo.claim("c", "The text area is 50 columns wide.", "a.go#Options")
+    repo.edit("a.go", '"50"', '"80"')
+    assert repo.memory.show("c").impact.reason == '`"50"` became `"80"`'
+
+
+def test_a_negation_in_a_condition_denies_nothing(repo):
+    text = "When no account is encrypted, a fetch is attempted three times."
+    assert impact_after(repo, text, "read_bytes(path)", "encrypt(read_bytes(path))").level != "high"
+
+
 def test_a_line_that_only_left_its_block_is_not_low(repo):
     old = "            if response.status < 500:\n                return response\n"
     new = "        if response.status < 500:\n            return response\n"
