@@ -12,6 +12,7 @@ from moorline.grammars.rules import Form
 from moorline.grammars.shared.curly.gaps import gap
 
 _CONDITIONAL = re.compile(rb"^[ \t]*#[ \t]*(if|elif|elseif|else|endif)\b([^\n/]*)", re.MULTILINE)
+_LOOK_BACK = 2000
 _NOT_CODE = re.compile(rb"""^[ \t]*#.*|//.*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|'\\?.'""", re.MULTILINE)
 
 
@@ -54,15 +55,20 @@ def first_branches(source: bytes) -> bytes:
             pending[-1].append(line)
         elif pending and len(lines := pending.pop()) > 1:
             start, end = lines[1].start(), line.start()
-            if not _is_whole(bytes(repaired[lines[0].end() : start])):
+            above = source[max(lines[0].start() - _LOOK_BACK, 0) : lines[0].start()]
+            if not _ends_statement(above) or not _is_whole(bytes(repaired[lines[0].end() : start])):
                 repaired[start:end] = re.sub(rb".", b" ", source[start:end])
     return bytes(repaired)
 
 
 def _is_whole(branch: bytes) -> bool:
-    code = _NOT_CODE.sub(b"", branch).strip()
-    is_balanced = code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
-    return is_balanced and (not code or code.endswith((b";", b"}", b"]", b",")))
+    code = _NOT_CODE.sub(b"", branch)
+    return code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")") and _ends_statement(branch)
+
+
+def _ends_statement(text: bytes) -> bool:
+    """Or an attribute, a label, a list's item or a block's opening, after which a whole construct may follow."""
+    return _NOT_CODE.sub(b"", text).strip()[-1:] in (b"", b";", b"{", b"}", b"]", b",", b":")
 
 
 # Each case of an enum, with the value that it is given, if any.
