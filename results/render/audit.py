@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from moorline.base.text import one_line, plural
+from moorline.base.text import one_line, plural, some
 from moorline.freshness.verdicts import (
     BROKEN,
     Level,
@@ -39,7 +39,20 @@ def story(audit: Audit) -> dict[str, Sequence[Touched]]:
 def text(audit: Audit) -> str:
     claims, diffs = listed(audit), ShownDiffs()
     blocks = ["\n".join([f"### {inline(claim.id)}", *claim_lines(claim, diffs)]) for claim in claims]
-    return "\n\n".join([*blocks, *([HOW_TO_SETTLE] if claims else []), *_story_blocks(audit), summary(audit)])
+    return "\n\n".join(
+        [*blocks, *([HOW_TO_SETTLE] if claims else []), *_other_branches(audit), *_story_blocks(audit), summary(audit)]
+    )
+
+
+def _other_branches(audit: Audit) -> list[str]:
+    ids: dict[str, list[str]] = {}
+    for claim in audit.claims:
+        if branch := other_branch(claim):
+            ids.setdefault(branch, []).append(code(claim.id))
+    return [
+        f"Their code is only on the branch {code(branch)}, so these fail nothing: {some(ids[branch])}."
+        for branch in ids
+    ]
 
 
 def _story_blocks(audit: Audit) -> list[str]:
@@ -69,11 +82,9 @@ def _counts(audit: Audit) -> str:
         "not code_verified": counts.not_code_verified,
     }
     aside = ", ".join(f"{count:,} {name}" for name, count in unchecked.items() if count)
-    branches = Counter(filter(None, map(other_branch, audit.claims)))
     return (
         f"{plural(counts.total, 'claim')}{f' at {audit.as_of[:7]}' if audit.as_of else ''}: {counts.fresh:,} fresh"
         f"{f' ({aside})' if aside else ''}, {counts.content:,} changed, {counts.structural:,} structural."
-        + "".join(f" The code of {count:,} is only on the branch {code(name)}." for name, count in branches.items())
         + (f" {counts.out_of_scope:,} more were baselined later." if counts.out_of_scope else "")
     )
 

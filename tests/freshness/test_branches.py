@@ -30,7 +30,7 @@ def branches(repo):
 def test_they_say_so_fail_no_audit_and_are_not_offered_for_retirement(feature):
     assert branches(feature) == dict.fromkeys(("file", "symbol", "value"), "feature")
     ran = feature.run("graph", "audit")
-    assert (ran.code, "The code of 3 is only on the branch `feature`" in ran.out) == (0, True)
+    assert (ran.code, "only on the branch `feature`, so these fail nothing: `file`" in ran.out) == (0, True)
     assert "Nothing needs attention" in feature.run("triage").out
     packet = feature.run("graph", "context", "cache seconds")
     best, _, rest = packet.out.partition("## Needs re-verification")
@@ -47,6 +47,11 @@ def test_a_rebased_or_remote_branch_still_counts(feature):
     feature.git("branch", "-qD", "feature")
     assert set(branches(feature).values()) == {"origin/feature"}
     assert feature.run("graph", "audit").code == 0
+
+
+def test_a_shared_claim_is_judged_where_its_file_is(feature):
+    assert feature.run("share").code == 0
+    assert set(branches(feature).values()) == {None}
 
 
 def test_a_deleted_branch_excuses_nothing(feature):
