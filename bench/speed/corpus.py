@@ -21,6 +21,11 @@ MOST_SYMBOLS = 60_000
 MOST_FUNCTIONS = 12_000
 
 
+def forget(root: Path) -> None:
+    """So that the next command does all of its work."""
+    (root / STORE / "cache.sqlite").unlink(missing_ok=True)
+
+
 class Corpus:
     def __init__(
         self,

@@ -60,6 +60,12 @@ def test_query(benchmark, memory, model):
     take_turns(benchmark, memory.context, model.one, QUERIES, len(QUERIES))
 
 
+def test_aged(benchmark, memory, model):
+    for query in QUERIES:
+        memory.context(query, limit=8)
+    take_turns(benchmark, lambda query: memory.context(query, limit=8), model.one, QUERIES, 4 * ROUNDS)
+
+
 def test_against_rank_bm25(benchmark, memory, workspace, model):
     snapshot = workspace.ledger.snapshot()
     texts = [entry.claim.text for entry in snapshot.claims()]

@@ -1,8 +1,25 @@
 """The parts that `--only` names, in the order of the table. Each takes a corpus and yields figures."""
 
-from bench.speed.parts import audit, cold, docs, history, hooks, moves, quotes, ranges, relevance, sharing, warm, writes
+from bench.speed.parts import (
+    aged,
+    audit,
+    cold,
+    docs,
+    history,
+    hooks,
+    impact,
+    moves,
+    quotes,
+    ranges,
+    relevance,
+    sharing,
+    warm,
+    writes,
+)
 
 PARTS = {
+    "aged": aged.packets,
+    "impact": impact.measure,
     "cold": cold.measure,
     "warm": warm.measure,
     "hooks": hooks.measure,
@@ -14,6 +31,7 @@ PARTS = {
     "maintain": writes.maintain,
     "catch-up": history.catch_up,
     "replay": history.replay,
+    "commits": aged.commits,
     "moves": moves.measure,
     "quotes": quotes.measure,
     "ranges": ranges.measure,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from bench.speed.corpus import Corpus
+from bench.speed.corpus import Corpus, forget
 from bench.speed.edits import edited
 from bench.speed.figures import Figure, ratio
 from bench.speed.processes import Run
@@ -27,7 +27,9 @@ def measure(corpus: Corpus) -> Iterator[Figure]:
     yield Figure(f"{work}, peak memory", megabytes, "MB", at_most=300 if size == 100_000 else None)
 
 
-def audit(corpus: Corpus, root: Path) -> Run:
+def audit(corpus: Corpus, root: Path, *, again: bool = False) -> Run:
+    if not again:
+        forget(root)
     return corpus.install.moorline(root, "graph", "audit", "--json", embedder="none", codes=(0, 1))
 
 

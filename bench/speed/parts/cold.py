@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import median
 
 from bench.speed.claims import questions
-from bench.speed.corpus import Corpus
+from bench.speed.corpus import Corpus, forget
 from bench.speed.edits import edited
 from bench.speed.figures import Figure, peak, ratio
 from bench.speed.progress import BenchError, counted
@@ -25,6 +25,7 @@ def measure(corpus: Corpus) -> Iterator[Figure]:
             unchanged.append(install.moorline(root, "graph", "context", query))
             floors.append(install.embed(query))
             with edited(root, cited, really=True) as functions:
+                forget(root)
                 changed.append(install.moorline(root, "graph", "context", query))
             if b"[STALE" in unchanged[-1].output or (functions and b"[STALE" not in changed[-1].output):
                 raise BenchError(f'the packet for "{query}" has the wrong verdicts')

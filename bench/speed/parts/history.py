@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from bench.speed import claims, truth
 from bench.speed.corpus import MOST_SYMBOLS, Corpus
-from bench.speed.figures import Figure, duration, ratio
+from bench.speed.figures import Figure, ratio
 from bench.speed.parts.audit import audit
 from bench.speed.progress import BenchError, Skipped, counted
 from bench.speed.source import append_commits, git
@@ -57,12 +57,16 @@ def replay(corpus: Corpus) -> Iterator[Figure]:
     stops = sorted({-(-len(later) * stop // _STOPS) - 1 for stop in range(1, _STOPS + 1)})
     for stop in counted(f"Replaying {len(later)} commits", stops):
         git(root, "reset", "--quiet", "--hard", later[stop])
-        caught_up = corpus.install.moorline(root, "catch-up", embedder="none")
-        floor = corpus.install.parse(root, {k: v for k, v in grammars(functions).items() if (root / k).is_file()})
-        run = audit(corpus, root)
-        results = run.json()["claims"]
-        note = f"{_tally(results)}; catch-up {duration(caught_up.seconds)}"
-        yield ratio(f"Replay from {start} to {_name(root, later[stop])}, audit", [run], [floor], "P", note=note)
+        files = {file: grammar for file, grammar in grammars(functions).items() if (root / file).is_file()}
+        floors, runs, again = [], [], []
+        for _ in range(corpus.few_rounds if stop == stops[-1] else 1):
+            floors.append(corpus.install.parse(root, files))
+            runs.append(audit(corpus, root))
+            again.append(audit(corpus, root, again=True))
+        results = runs[-1].json()["claims"]
+        work = f"Audit of every function of {start} at {_name(root, later[stop])}"
+        yield ratio(f"{work}, first time", runs, floors, "P", 6, _tally(results))
+        yield ratio(f"{work}, again", again, floors, "P", 1.5)
     if before:
         yield from _against_python(results, before, _meanings(root, functions))
 
