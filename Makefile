@@ -30,7 +30,6 @@ bench: $(VENV)/has-bench
 
 # Moorline's memory of its own code.
 claims: $(VENV)/has-moorline
-	$(BIN)/moorline graph import claims.jsonl
 	$(BIN)/moorline graph audit
 
 clean:
