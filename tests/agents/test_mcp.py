@@ -83,7 +83,7 @@ def test_the_tools_and_prompt_on_offer(repo, no_model):
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
         assert {name: list(tool.input_schema["properties"]) for name, tool in tools.items()} == {
             "context": ["query", "files", "limit", "budget", "root"],
-            "remember": ["text", "anchors", "kind", "proposal", "skip_duplicates", "root"],
+            "remember": ["text", "anchors", "kind", "proposal", "skip_duplicates", "private", "root"],
             "confirm": ["id", "seen", "root"],
             "revise": ["id", "text", "anchors", "seen", "root"],
             "retire": ["id", "reason", "root"],

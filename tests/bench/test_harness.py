@@ -49,7 +49,7 @@ def test_every_part_runs_and_leaves_the_repository_alone(repo, tmp_path, capsys)
 
     assert state_of(repo.root) == before
     parts = json.loads((out / "results.json").read_bytes())["parts"]
-    assert [name for name, part in parts.items() if not part["figures"]] == ["relevance"]
+    assert [name for name, part in parts.items() if not part["figures"]] == ["aged", "impact", "relevance"]
     printed = capsys.readouterr().out
     assert "6 stale of 6 changed" in printed
     assert "17 fresh, 0 moved, 1 changed, 0 gone" in printed

@@ -51,7 +51,7 @@ def test_a_hunk_names_its_member(repo):
     repo.commit({"a.py": "class Job:\n" + methods})
     repo.claim("job", "`step17` does the work.", "a.py#Job")
     repo.write({"a.py": "class Job:\n" + methods.replace("work(", "labour(")})
-    assert "@@ step17\n-        return self.work(" in repo.anchor("job").diff
+    assert "@@ step17\n-return self.work(" in repo.anchor("job").diff
 
 
 @pytest.mark.parametrize(

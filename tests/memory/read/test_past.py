@@ -67,7 +67,7 @@ def test_triage_gives_evidence_and_commands_that_settle(repo):
     commands = [shlex.split(line.split("`")[1])[1:] for line in out.splitlines() if "`moorline " in line]
     for words in commands:
         if words[1:3] in (["confirm", "three"], ["retire", "parse"]):
-            assert repo.run(*words).code == 0
+            assert repo.run(*("Gone." if word == "WHY" else word for word in words)).code == 0
     assert "Nothing needs attention" in repo.run("triage").out
 
 

@@ -48,7 +48,7 @@ def test_a_token_is_for_one_claim(repo):
 
 def test_confirm_gives_a_first_baseline(repo):
     repo.apply(claim("late", "Late and timeout.", "late.py#late", "net.py#TIMEOUT"), allow_unresolved=True)
-    with pytest.raises(InputError, match=r"no file late\.py"):
+    with pytest.raises(InputError, match=r"late\.py#late: missing file"):
         repo.memory.confirm("late", token(repo, "late"))
     repo.write({"late.py": "late = 1\n"})
     repo.memory.confirm("late", token(repo, "late"))
