@@ -15,7 +15,11 @@ web_search = "disabled"
 analytics.enabled = false
 feedback.enabled = false
 otel = {{ exporter = "none", trace_exporter = "none", metrics_exporter = "none" }}
-features = {{ plugins = false, apps = false }}
+features.plugins = false
+features.apps = false
+features.daemon_auto_start = false
+features.daemon_updates = false
+features.in_app_updates = false
 model_providers.scripted = {{ name = "Scripted", base_url = "{address}", env_key = "DUMMY_KEY" }}
 projects."{root}".trust_level = "trusted"
 mcp_servers.moorline = {{ command = "moorline", default_tools_approval_mode = "approve" }}
