@@ -44,8 +44,8 @@ def measure(corpus: Corpus) -> Iterator[Figure]:
     value, detail = median(ours) / median(theirs), against(ours, theirs)
     yield Figure(f"{work}: warm query", value, "times a local store's", detail, most, None, ours, theirs)
 
-    for share in _DIFFERENCES:
-        differing = files[-max(1, round(share * len(files))) :]
+    for count in sorted({max(1, round(share * len(files))) for share in _DIFFERENCES}):
+        differing = files[-count:]
         switched = _after_switches(corpus, shared, differing, queries)
         yield ratio(f"{work}: after a switch of {len(differing):,}", switched, runs[shared], "times unchanged")
 
