@@ -68,6 +68,10 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length] + "…"
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -17,10 +17,12 @@ class Detail(IntEnum):
 
     VERDICT = 0
     IMPACT = 1
-    # The hunks that bear on the subject, and their commits.
-    EVIDENCE = 2
+    # The few hunks that bear most on the subject, and their commits: for a reader who came for something else.
+    GIST = 2
+    # Enough hunks to settle it by.
+    EVIDENCE = 3
     # Every hunk.
-    FULL = 3
+    FULL = 4
 
 
 class Effort(NamedTuple):

@@ -83,7 +83,7 @@ class Judge:
         self, entries: Sequence[Entry], found: Sequence[_Found], scores: Sequence[float] = ()
     ) -> list[Result]:
         stale = [entry for entry, outcome in zip(entries, found, strict=True) if is_stale(outcome.verdict)]
-        earlier = self._earlier_wordings(stale) if stale and self._detail >= Detail.EVIDENCE else {}
+        earlier = self._earlier_wordings(stale) if stale and self._detail >= Detail.GIST else {}
         return [
             self._result(entry, outcome, earlier.get(entry.id), scores[at] if scores else None)
             for at, (entry, outcome) in enumerate(zip(entries, found, strict=True))

@@ -9,7 +9,7 @@ from moorline.freshness.subject import Case
 
 def add_evidence(cases: list[Case], request: Request) -> list[Case]:
     studied = {at: case for at, case in enumerate(cases) if case.study}
-    if not studied or request.effort.detail < Detail.EVIDENCE:
+    if not studied or request.effort.detail < Detail.GIST:
         return cases
     from moorline.freshness.evidence.collect import with_evidence
 

@@ -23,12 +23,12 @@ def with_evidence(cases: Sequence[Case], request: Request) -> list[Case]:
     trails = {cited: trail for cited, sighting in sightings.items() if (trail := _trail(cited, sighting, request))}
     found = _edits(set(trails.values()), request)
     edits = {cited: found.get(trail, []) for cited, trail in trails.items()}
-    return [_with_evidence(case, edits, request.effort.detail is Detail.FULL) for case in cases]
+    return [_with_evidence(case, edits, request.effort.detail) for case in cases]
 
 
-def _with_evidence(case: Case, edits: dict[Cited, list[Edit]], in_full: bool) -> Case:
+def _with_evidence(case: Case, edits: dict[Cited, list[Edit]], detail: Detail) -> Case:
     assert case.study
-    shown = excerpts(case.study, in_full=in_full)
+    shown = excerpts(case.study, detail)
     better = {
         cited: sighting._replace(evidence=_evidence(cited, sighting, excerpt.diff, excerpt.lines, edits.get(cited, [])))
         for (cited, sighting), excerpt in zip(case.cited(), shown, strict=False)

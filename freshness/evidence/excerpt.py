@@ -8,19 +8,21 @@ from moorline.anchors.diffs.change import Line, Sign
 from moorline.freshness.evidence.bearing import PROOF, line_bearings
 from moorline.freshness.evidence.hunks import Piece, hunks_of, pieces_of, written
 from moorline.freshness.impact.reading import Reading
+from moorline.freshness.request import Detail
 from moorline.freshness.subject import Study
 from moorline.freshness.verdicts import Level
 from moorline.wording.mentions import words_in
 
-# Room is counted in characters of diff. A change this small is shown whole, and a low one gets no more.
+# Room is counted in characters of diff. A change this small is shown whole.
 _SMALL = 350
-_ROOM_WITHOUT_WORDS = 1100
-# A long statement says more things that the change may bear on.
-_ROOM_PER_WORD = {Level.MEDIUM: 64, Level.HIGH: 74}
-_LEAST_ROOM, _MOST_ROOM = 700, 2400
+# For an impact that scores 1. The likelier a statement is to be false, the more of the reader's attention it earns.
+_MOST_ROOM = {Detail.GIST: 850, Detail.EVIDENCE: 2400}
+_ROOM_WHEN_LOW = 200
+# For a subject that has no words, and so no impact.
+_MIDDLING_SCORE = 0.5
 _LONGEST_WHOLE_HUNK = 16
 # Of the best piece's bearing.
-_LEAST_SHARE = 0.1
+_LEAST_SHARE = {Detail.GIST: 0.4, Detail.EVIDENCE: 0.1}
 # Each further piece on the same words of the statement is worth this much of the last.
 _REPEAT_SHARE = 0.7
 
@@ -42,7 +44,7 @@ class _Candidate(NamedTuple):
     topic: frozenset[str]
 
 
-def excerpts(study: Study, *, in_full: bool) -> list[Excerpt]:
+def excerpts(study: Study, detail: Detail) -> list[Excerpt]:
     """One for each reading."""
     bearings = line_bearings(study)
     candidates = [
@@ -51,9 +53,9 @@ def excerpts(study: Study, *, in_full: bool) -> list[Excerpt]:
         for candidate in _candidates(index, reading, bearings[index])
     ]
     candidates.sort(key=lambda each: -each.bearing)
-    is_cut = not in_full and sum(each.size for each in candidates) > _SMALL
+    is_cut = detail < Detail.FULL and sum(each.size for each in candidates) > _SMALL
     if is_cut:
-        candidates = _chosen(_by_worth(candidates), study)
+        candidates = _chosen(_by_worth(candidates), study, detail)
     return [
         _excerpt(reading, [each for each in candidates if each.exhibit == index], bearings[index], is_cut)
         for index, reading in enumerate(study.readings)
@@ -80,13 +82,13 @@ def _by_worth(best_first: Sequence[_Candidate]) -> list[_Candidate]:
     return sorted(best_first, key=lambda each: -worth[each])
 
 
-def _chosen(candidates: Sequence[_Candidate], study: Study) -> list[_Candidate]:
+def _chosen(candidates: Sequence[_Candidate], study: Study, detail: Detail) -> list[_Candidate]:
     """The best hunk, a piece of each changed anchor, and then whatever else there is room for."""
     owed = _owed(candidates, study)
     chosen = dict.fromkeys(each for candidate in owed for each in _with_counterpart(candidate, candidates, study))
 
-    room = _room(study) - sum(each.size for each in chosen)
-    least = _LEAST_SHARE * max(each.bearing % PROOF for each in candidates)
+    room = _room(study, detail) - sum(each.size for each in chosen)
+    least = _LEAST_SHARE[detail] * max(each.bearing % PROOF for each in candidates)
     for candidate in candidates:
         if candidate.bearing >= least and candidate.size <= room and candidate not in chosen:
             group = [each for each in _with_counterpart(candidate, candidates, study) if each not in chosen]
@@ -104,12 +106,11 @@ def _owed(candidates: Sequence[_Candidate], study: Study) -> list[_Candidate]:
     return [*(same_hunk if len(best.hunk) <= _LONGEST_WHOLE_HUNK else [best]), *of_anchors]
 
 
-def _room(study: Study) -> int:
-    if study.assessment is None:
-        return _ROOM_WITHOUT_WORDS
-    if study.assessment.level is Level.LOW:
-        return _SMALL
-    return min(max(_ROOM_PER_WORD[study.assessment.level] * study.assessment.word_count, _LEAST_ROOM), _MOST_ROOM)
+def _room(study: Study, detail: Detail) -> float:
+    assessment = study.assessment
+    if assessment and assessment.level is Level.LOW:
+        return _ROOM_WHEN_LOW
+    return _MOST_ROOM[detail] * (assessment.score if assessment else _MIDDLING_SCORE)
 
 
 def _is_changed_anchor(reading: Reading) -> bool:
@@ -117,7 +118,10 @@ def _is_changed_anchor(reading: Reading) -> bool:
 
 
 def _with_counterpart(candidate: _Candidate, candidates: Sequence[_Candidate], study: Study) -> list[_Candidate]:
-    """Removed lines come with the added ones that are most like them, or a rewrite or move would look like a loss."""
+    """Removed lines come with the added ones that are most like them, or else with the first that took their place.
+
+    Without that, a rewrite or a move would look like a loss.
+    """
     lines = study.readings[candidate.exhibit].exhibit.change.lines
 
     def words(piece: Piece, sign: Sign) -> set[str]:
@@ -129,7 +133,10 @@ def _with_counterpart(candidate: _Candidate, candidates: Sequence[_Candidate], s
     others = (each for each in candidates if each.exhibit == candidate.exhibit)
     shared = {each: len(removed & words(each.piece, Sign.ADDED)) for each in others}
     counterpart = max(shared, key=shared.__getitem__)
-    return [candidate, counterpart] if 2 * shared[counterpart] > len(removed) else [candidate]
+    if 2 * shared[counterpart] > len(removed):
+        return [candidate, counterpart]
+    in_their_place = [each for each in shared if each.hunk == candidate.hunk and words(each.piece, Sign.ADDED)]
+    return [candidate, *sorted(in_their_place, key=lambda each: each.piece)[:1]]
 
 
 def _excerpt(reading: Reading, chosen: list[_Candidate], bearings: dict[int, float], is_cut: bool) -> Excerpt:

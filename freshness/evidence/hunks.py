@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
 from moorline.anchors.diffs.change import Line, Sign
-from moorline.base.text import plural
+from moorline.base.text import clipped, plural
 
 _WHOLE_UP_TO = 6
 _PIECE_LINES = 3
@@ -60,7 +60,8 @@ def written(lines: Sequence[Line], chosen: Collection[int], own_name: str, is_cu
             output += [f"@@ {member}".rstrip()] if member or output else []
             shown = [*_opening(lines, run[0], chosen), *(lines[at] for at in run)]
             margin = min(_indent(line.text) for line in shown) if is_cut else 0
-            output += (line.sign + _clipped(line.text[margin if margin > _KEPT_MARGIN else 0 :]) for line in shown)
+            start = margin if margin > _KEPT_MARGIN else 0
+            output += (line.sign + clipped(line.text[start:], _LONGEST_LINE) for line in shown)
         output += _replacement([lines[at] for at in hunk], [lines[at] for run in runs for at in run])
     if left_out := sum(map(len, hunks)) - len(chosen):
         output.append(f"... and {plural(left_out, 'more line')}")
@@ -90,7 +91,3 @@ def _opening(lines: Sequence[Line], at: int, chosen: Collection[int]) -> list[Li
 
 def _indent(text: str) -> int:
     return len(text) - len(text.lstrip())
-
-
-def _clipped(text: str) -> str:
-    return text if len(text) <= _LONGEST_LINE else text[:_LONGEST_LINE] + "…"

@@ -28,8 +28,6 @@ class Assessment(NamedTuple):
     score: float
     # The first is the reason.
     facts: list[Fact]
-    # How many telling words the statement has.
-    word_count: int
 
     @property
     def level(self) -> Level:
@@ -41,7 +39,7 @@ class Assessment(NamedTuple):
 def assess(statement: Statement, readings: Sequence[Reading], *, dependencies_known: bool) -> Assessment:
     """A contradiction makes it high, and a doubt at least medium. Otherwise, and within a level, the signals decide."""
     score, facts = _weighed(statement, readings, dependencies_known)
-    return Assessment(round(score, 3), facts, len(statement.stems))
+    return Assessment(round(score, 3), facts)
 
 
 def _weighed(statement: Statement, readings: Sequence[Reading], dependencies_known: bool) -> tuple[float, list[Fact]]:
@@ -128,10 +126,21 @@ def _strongest(signals: Signals, statement: Statement, readings: Sequence[Readin
     before = [passage for reading in readings for passage in reading.before]
     after = [passage for reading in readings for passage in reading.after]
     if signals.parted >= signals.grown and (word := _only_in(before, after, statement)):
-        return Fact(Finding.PARTED, word)
+        return Fact(Finding.PARTED, word, place=_best_place(word, readings))
     if word := _only_in(after, before, statement):
-        return Fact(Finding.GROWN, word)
+        return Fact(Finding.GROWN, word, place=_best_place(word, readings))
     return _rewritten(_spoken_of(readings))
+
+
+def _best_place(word: str, readings: Sequence[Reading]) -> tuple[int, int]:
+    """Of the altered lines that have this word, the one that bears most."""
+    _, exhibit, at = max(
+        (passage.bearing, exhibit, passage.at)
+        for exhibit, reading in enumerate(readings)
+        for passage in (*reading.before, *reading.after)
+        if passage.is_altered and word in words_in(passage.line.text)
+    )
+    return exhibit, at
 
 
 def _rewritten(spoken_of: Sequence[Passage]) -> Fact:

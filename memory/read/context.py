@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from moorline.base import limits
 from moorline.base.errors import InputError
 from moorline.base.settings import Settings
+from moorline.freshness.request import Detail
 from moorline.graph.model import Component, Flow, type_of
 from moorline.memory.embedding import put_off
 from moorline.memory.history.packet_drift import NO_DRIFT, drift_for_packet, settle_drift
@@ -84,7 +85,7 @@ def _build(
         return Packet(str(workspace.root), commit, "none", (), (), (), (), NO_DRIFT, 0, _why_empty(workspace, snapshot))
     embedder, without_embeddings = _embedder_for(workspace, snapshot, settings, query)
     snapshot = workspace.with_vectors(snapshot, embedder)
-    judge = Judge(workspace, snapshot, settings, commit, budgeted=True)
+    judge = Judge(workspace, snapshot, settings, commit, budgeted=True, detail=Detail.GIST)
     scope = judge.scope() if commit else None
     among = citing(workspace, snapshot, places) if places else None
     ranking = rank(snapshot, query, embedder, limit=limit, among=among, keep=scope.__contains__ if scope else None)

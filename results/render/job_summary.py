@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from moorline.base.text import one_line, printable
+from moorline.base.text import clipped, one_line, printable
 from moorline.freshness.verdicts import Impact
 from moorline.results.audit import Audit, Touched
 from moorline.results.claims import Result
@@ -73,9 +73,7 @@ def _diff(diff: str | None) -> str:
 
 def _plain(text: str) -> str:
     """For the middle of a line. Code spans stay so, and nothing else is markup, a link or a picture."""
-    line = one_line(text)
-    if len(line) > _LONGEST_TEXT:
-        line = line[:_LONGEST_TEXT] + "…"
+    line = clipped(one_line(text), _LONGEST_TEXT)
     # A space keeps two spans in a row from being read as one run of backticks.
     escaped = _CODE_OR_PUNCTUATION.sub(lambda found: found[0] if found[1] else "\\" + found[0], line)
     return re.sub(r"(?<=[^\\]`)(?=`)", " ", escaped)

@@ -5,7 +5,7 @@ import shlex
 
 from msgspec.structs import replace
 
-from moorline.base.text import one_line, plural, some
+from moorline.base.text import clipped, one_line, plural, some
 from moorline.freshness.verdicts import (
     BROKEN,
     UNCOMMITTED,
@@ -198,7 +198,7 @@ def _anchor(anchor: AnchorResult, basis: Basis, is_brief: bool) -> str:
     text = code(place(anchor))
     if anchor.quote:
         quote = " ".join(anchor.quote.split())
-        text += f' "{inline(quote[:_QUOTE_SHOWN])}{"…" if len(quote) > _QUOTE_SHOWN else ""}"'
+        text += f' "{inline(clipped(quote, _QUOTE_SHOWN))}"'
     remarks = describe(replace(anchor, commit=None) if is_brief and anchor.status is Status.CHANGED else anchor)
     if anchor.status is Status.NO_BASELINE and basis not in (Basis.NO_BASELINE, Basis.NOT_CODE_VERIFIED):
         remarks = "; ".join(filter(None, ("no baseline", remarks)))
@@ -236,5 +236,5 @@ def _cause(anchor: AnchorResult) -> str:
         return ", uncommitted"
     since = "in" if anchor.status is Status.CHANGED else "since"
     others = f" and {plural(anchor.commits - 1, 'other commit')}" if anchor.commits > 1 else ""
-    subject = inline((anchor.commit_subject or "")[:_SUBJECT_SHOWN])
+    subject = inline(clipped(anchor.commit_subject or "", _SUBJECT_SHOWN))
     return f' {since} {anchor.commit[:7]} "{subject}"' + (others if anchor.status is Status.CHANGED else "")

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from moorline.base.text import one_line, plural
+from moorline.base.text import clipped, one_line, plural
 from moorline.results.claims import Shown
 from moorline.results.render.markdown import claim_lines, inline
 from moorline.results.settled import Decided, Settled
 from moorline.results.writes import Applied, Changed, Outcome, Written
 
+_SIMILAR_SHOWN = 160
 _MOST_LISTED = 50
 _DECIDED = {"confirm": "confirmed", "revise": "revised", "retire": "retired"}
 
@@ -33,7 +34,11 @@ def _written_lines(claims: Sequence[Written], dry_run: bool) -> list[str]:
 def _outcome_lines(claim: Written, dry_run: bool) -> list[str]:
     outcome = "new" if dry_run and claim.outcome is Outcome.CREATED else claim.outcome
     heading = f"{outcome:9} {claim.id}" + (f" (stored as {claim.matched})" if claim.matched else "")
-    return [heading, *(f"          {like.relation}? {like.id}: {one_line(like.text[:160])}" for like in claim.similar)]
+    return [heading, *(f"          {like.relation}? {like.id}: {one_line(_gist(like.text))}" for like in claim.similar)]
+
+
+def _gist(text: str) -> str:
+    return clipped(text, _SIMILAR_SHOWN)
 
 
 def changed(result: Changed, state: str) -> str:
@@ -53,7 +58,7 @@ def settled(result: Settled) -> str:
 def _decided(decided: Decided) -> list[str]:
     state = _DECIDED[decided.action] + (f" as {decided.new_id}" if decided.new_id else "")
     line = f"- {inline(decided.id)} {'is' if decided.outcome == 'settled' else 'was already'} {state}."
-    return [line, *(f"  {like.relation}? {like.id}: {inline(like.text[:160])}" for like in decided.similar)]
+    return [line, *(f"  {like.relation}? {like.id}: {inline(_gist(like.text))}" for like in decided.similar)]
 
 
 def _refused(decided: Decided) -> str:

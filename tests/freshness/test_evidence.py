@@ -4,7 +4,7 @@ import pytest
 
 from tests.samples import CLIENT, FILLER, PARSE
 
-LONG = "def long(x):\n" + "".join(f"    x = call('key{n}', x, {n})\n" for n in range(40)) + "    return x\n"
+LONG = "def long(x):\n" + "".join(f"    x = call('key{n}', x, {n})\n" for n in range(80)) + "    return x\n"
 
 
 @pytest.fixture
@@ -37,13 +37,31 @@ def test_diff_shows_a_dedent_beside_another_change(repo):
 
 def test_a_long_diff_keeps_the_hunks_that_bear_on_the_claim(repo):
     repo.commit({"long.py": LONG})
-    repo.claim("long", "The last call is for key39.", "long.py#long")
+    repo.claim("long", "One call is for key39.", "long.py#long")
     repo.write({"long.py": LONG.replace("call", "send")})
     lines = repo.anchor("long").diff.split("\n")
     assert {"-    x = call('key39', x, 39)", "+    x = send('key39', x, 39)"} <= set(lines)
-    assert len(lines) < 60 and lines[-1].endswith("more lines")
+    assert len(lines) < 100 and lines[-1].endswith("more lines")
     everything = repo.run("claim", "show", "long", "--full").out
-    assert everything.count("x = send(") == 40 and f"Baseline: commit {repo.git('rev-parse', 'HEAD')}" in everything
+    assert everything.count("x = send(") == 80 and f"Baseline: commit {repo.git('rev-parse', 'HEAD')}" in everything
+
+
+def test_a_packet_shows_the_gist_of_what_an_audit_shows(repo):
+    repo.commit({"long.py": LONG})
+    repo.claim("long", "One call is for key39.", "long.py#long")
+    repo.write({"long.py": LONG.replace("call", "send")})
+    (claim,) = repo.run("graph", "context", "--file", "long.py", "--json").json["claims"]
+    gist = claim["anchors"][0]["diff"]
+    assert "+    x = send('key39', x, 39)" in gist.split("\n")
+    assert 2 * len(gist) < len(repo.anchor("long").diff)
+
+
+def test_removed_lines_are_shown_with_the_first_that_took_their_place(repo):
+    repo.commit({"long.py": LONG})
+    repo.claim("long", "One call is for key39.", "long.py#long")
+    steps = "".join(f"    stage_{n}()\n" for n in range(200))
+    repo.write({"long.py": f"def long(x):\n    load_table()\n{steps}    return x\n"})
+    assert {"-    x = call('key39', x, 39)", "+    load_table()"} <= set(repo.anchor("long").diff.split("\n"))
 
 
 def test_a_hunk_names_its_member(repo):
@@ -82,9 +100,9 @@ def test_an_item_is_shown_with_the_call_that_it_is_in(repo):
 def test_the_commit_named_made_the_lines_that_bear_on_the_claim(repo):
     repo.commit({"long.py": LONG})
     repo.claim("long", "The call for key7 is given 7.", "long.py#long")
-    repo.edit("long.py", "x, 7)", "x, 70)")
+    repo.edit("long.py", "x, 7)", "x, 170)")
     repo.commit()
-    repo.edit("long.py", "x, 70)", "x, 700)")
+    repo.edit("long.py", "x, 170)", "x, 700)")
     cause = repo.commit()
     repo.edit("long.py", "x, 30)", "x, 31)")
     repo.commit()
