@@ -128,10 +128,10 @@ class Resolver:
 
     def expect(self, files: Iterable[str]) -> None:
         """Say that these files will soon be asked about."""
-        if self._executor is None and any(detect(file) and self.file_hash(file) for file in files):
+        if self._executor is None and (versions := self.versions(filter(detect, dict.fromkeys(files)))):
             from moorline.anchors.parse.pool import parsers
 
-            parsers.start_early()
+            parsers.start_early(sum(len(data) for _, data in versions))
 
     def resolve(self, jobs: "Mapping[str, Job[FileFindings]]", label: str) -> "dict[str, FileFindings | Unreadable]":
         """Ask one question of each file, for a verdict or a baseline."""

@@ -3,7 +3,7 @@
 import atexit
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from moorline.anchors.parse.document import Document
@@ -22,6 +22,10 @@ Task = tuple[str, bytes, Job[Answer]]
 
 # About what one process parses in the time that another takes to start.
 _CHUNK_BYTES = 200_000
+# Once processes are running, finer shares keep them all busy to the end.
+_SHARE_BYTES = 10_000
+# A changed file is parsed again for its dependencies and its diff, so this much of them will occupy two processes.
+_BYTES_FOR_TWO = 50_000
 _MOST_PROCESSES = 8
 _TIMED_OUT = Unreadable("parsing it took longer than the time limit")
 
@@ -53,12 +57,15 @@ class ParserPool:
         self._give_back(process)
         return reply
 
-    def start_early(self) -> None:
-        """Let a process start up while the caller gets its questions ready."""
-        if self.idle or self._starting or _is_inline():
-            return
-        if process := ParserProcess.start():
+    def start_early(self, changed_bytes: int) -> None:
+        """Let processes start up while the caller gets its questions ready."""
+        wanted = min(2 if changed_bytes >= _BYTES_FOR_TWO else 1, _cores())
+        while not _is_inline() and self.at_hand < wanted and (process := ParserProcess.start()):
             self._starting.append(process)
+
+    @property
+    def at_hand(self) -> int:
+        return len(self.idle) + len(self._starting)
 
     def stop_idle(self) -> None:
         for processes in (self.idle, self._starting):
@@ -99,18 +106,28 @@ def run_all(
     tasks: Sequence[Task[Answer]], executor: "Executor | None" = None, done: Callable[[int], None] | None = None
 ) -> list[Answer | Unreadable]:
     """The answers, in order. `done` is told how many there are so far."""
-    chunks = _chunks(tasks)
-    if executor is None and len(chunks) > 1 and _cores() > 1:
-        from concurrent.futures import ThreadPoolExecutor
+    chunks = _chunks(tasks, _CHUNK_BYTES)
+    if executor:
+        return _gathered(executor.map(run_chunk, chunks), done)
+    shares = _chunks(tasks, _SHARE_BYTES)
+    processes = min(max(len(chunks), parsers.at_hand), len(shares), _cores(), _MOST_PROCESSES)
+    if processes <= 1:
+        return _gathered(map(run_chunk, shares), done)
+    from concurrent.futures import ThreadPoolExecutor
 
-        # Each thread only waits for a parser process.
-        threads = ThreadPoolExecutor(min(_cores(), _MOST_PROCESSES))
-        try:
-            return run_all(tasks, threads, done)
-        finally:
-            threads.shutdown(cancel_futures=True)
+    # Each thread only waits for a parser process.
+    threads = ThreadPoolExecutor(processes)
+    try:
+        return _gathered(threads.map(run_chunk, shares), done)
+    finally:
+        threads.shutdown(cancel_futures=True)
+
+
+def _gathered(
+    chunks: Iterable[list[Answer | Unreadable]], done: Callable[[int], None] | None
+) -> list[Answer | Unreadable]:
     answers: list[Answer | Unreadable] = []
-    for chunk in (executor.map if executor else map)(run_chunk, chunks):
+    for chunk in chunks:
         answers += chunk
         if done:
             done(len(answers))
@@ -122,11 +139,11 @@ def run_chunk(tasks: Sequence[Task[Answer]]) -> list[Answer | Unreadable]:
     return [parsers.run(*task) for task in tasks]
 
 
-def _chunks(tasks: Sequence[Task[Answer]]) -> list[list[Task[Answer]]]:
+def _chunks(tasks: Sequence[Task[Answer]], least_bytes: int) -> list[list[Task[Answer]]]:
     chunks: list[list[Task[Answer]]] = []
-    size = _CHUNK_BYTES
+    size = least_bytes
     for task in tasks:
-        if size >= _CHUNK_BYTES:
+        if size >= least_bytes:
             chunks.append([])
             size = 0
         chunks[-1].append(task)
