@@ -8,6 +8,7 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +30,8 @@ _CLASSES = {
     "upper": "A-Z",
     "xdigit": "0-9a-fA-F",
 }
+# The contents of the files whose rules apply from one folder, weakest first.
+_Sheet = tuple[bytes, ...]
 
 
 class Rule(NamedTuple):
@@ -56,17 +59,17 @@ class IgnoreRules:
         """`file_of` gives a folder's `.gitignore`. The `outer` files apply to the whole tree, weakest first."""
         self._file_of = file_of
         self._ignore_case = ignore_case
-        self._outer = [rule for data in outer for rule in _rules_of(data)]
-        self._rules: dict[str, list[Rule]] = {}
+        self._outer = tuple(outer)
+        self._sheets: dict[str, _Sheet] = {}
         self._folders: dict[str, bool] = {}
 
     @classmethod
     def on_disk(cls, root: Path, outer_files: Iterable[Path] = (), ignore_case: bool = False) -> "IgnoreRules":
         def file_of(folder: str) -> bytes:
-            place = root / folder
-            return _read(place / ".gitignore") if os.path.realpath(place) == str(place) else b""
+            data = _read(os.path.join(root, folder, ".gitignore"))
+            return data if data and os.path.realpath(root / folder) == str(root / folder) else b""
 
-        return cls(file_of, (_read(Path(os.path.realpath(file))) for file in outer_files), ignore_case)
+        return cls(file_of, (_read(os.path.realpath(file)) for file in outer_files), ignore_case)
 
     def ignores(self, path: str, is_folder: bool = False) -> bool:
         for folder in folders_above(path):
@@ -78,29 +81,37 @@ class IgnoreRules:
 
     def _matches(self, path: str, is_folder: bool) -> bool:
         for folder in reversed(["", *folders_above(path)]):
-            inner = path[len(folder) + 1 :] if folder else path
-            for rule in reversed(self._rules_in(folder)):
-                if rule.matches(inner, is_folder, self._ignore_case):
-                    return rule.ignores
+            if sheet := self._sheet_in(folder):
+                inner = path[len(folder) + 1 :] if folder else path
+                if (ignores := _ruling(sheet, inner, is_folder, self._ignore_case)) is not None:
+                    return ignores
         return False
 
-    def _rules_in(self, folder: str) -> list[Rule]:
-        if folder not in self._rules:
-            own = _rules_of(self._file_of(folder))
-            self._rules[folder] = own if folder else self._outer + own
-        return self._rules[folder]
+    def _sheet_in(self, folder: str) -> _Sheet:
+        if folder not in self._sheets:
+            files = (*(() if folder else self._outer), self._file_of(folder))
+            self._sheets[folder] = tuple(filter(None, files))
+        return self._sheets[folder]
 
 
-def _read(file: Path) -> bytes:
+def _read(file: str) -> bytes:
     try:
-        status = file.lstat()
-        return file.read_bytes() if stat.S_ISREG(status.st_mode) and status.st_size <= limits.FILE_BYTES else b""
+        status = os.lstat(file)
+        return Path(file).read_bytes() if stat.S_ISREG(status.st_mode) and status.st_size <= limits.FILE_BYTES else b""
     except OSError:
         return b""
 
 
-def _rules_of(data: bytes) -> list[Rule]:
-    lines = os.fsdecode(data).removeprefix("\ufeff").split("\n")
+@lru_cache(maxsize=1 << 14)
+def _ruling(sheet: _Sheet, path: str, is_folder: bool, ignore_case: bool) -> bool | None:
+    """That of the last rule to match, if any does. A server asks about the same paths with each query."""
+    matching = (rule for rule in reversed(_rules_of(sheet)) if rule.matches(path, is_folder, ignore_case))
+    return next((rule.ignores for rule in matching), None)
+
+
+@lru_cache(maxsize=64)
+def _rules_of(sheet: _Sheet) -> list[Rule]:
+    lines = (line for data in sheet for line in os.fsdecode(data).removeprefix("\ufeff").split("\n"))
     rules = (parse_rule(line.removesuffix("\r")) for line in lines)
     return [rule for rule in rules if rule]
 

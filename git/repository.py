@@ -132,8 +132,10 @@ class Repository:
 
     def submodule(self, path: str) -> "Repository | None":
         """The repository that is checked out at `path`, if there is one and no link leads to it."""
+        if not os.path.lexists(f"{self.root}/{path}/.git"):
+            return None
         folder = self.root / path
-        if not os.path.lexists(folder / ".git") or os.path.realpath(folder) != str(folder):
+        if os.path.realpath(folder) != str(folder):
             return None
         try:
             layout = layout_at(folder)

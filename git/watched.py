@@ -1,6 +1,6 @@
 """A tree that notes what it was asked and what it answered, so that a result can be shown to hold still."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from xxhash import xxh3_64_hexdigest
 
@@ -8,6 +8,7 @@ from moorline.git.tree import Content, Tree
 
 # The name of a method of `Tree`, and its argument if it takes one.
 Question = tuple[str, str]
+_OF_THE_WHOLE_TREE = ("paths", "uncommitted")
 
 
 class WatchedTree:
@@ -62,20 +63,13 @@ class WatchedTree:
 
     def still_answers(self, answers: Iterable[tuple[Question, str]]) -> bool:
         """Whether it gives the answers that another tree of the same commit gave."""
-        return all(self._answer(question) == answer for question, answer in answers)
+        given = self.answers
+        return all((given.get(question) or self._ask(*question)) == answer for question, answer in answers)
 
-    def _answer(self, question: Question) -> str | None:
-        asks: dict[str, Callable[[str], object]] = {
-            "read": self.read,
-            "stamp": self.stamp,
-            "paths": lambda _: self.paths(),
-            "names": self.names,
-            "uncommitted": lambda _: self.uncommitted(),
-            "is_ignored": self.is_ignored,
-        }
-        if question not in self.answers:
-            asks[question[0]](question[1])
-        return self.answers.get(question)
+    def _ask(self, method: str, argument: str) -> str | None:
+        arguments = () if method in _OF_THE_WHOLE_TREE else (argument,)
+        getattr(self, method)(*arguments)
+        return self.answers.get((method, argument))
 
     def _note(self, method: str, argument: str, answer: str) -> None:
         # A commit never changes.

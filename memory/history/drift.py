@@ -135,16 +135,16 @@ def unprocessed(repository: Repository, drift: Drift) -> list[tuple[Commit, list
     return [(commit, sorted(_files(history, next(iter(commit.parents), None), commit.id))) for commit in commits]
 
 
-def touched_files(repository: Repository, drift: Drift) -> set[str]:
+def touched_files(repository: Repository, drift: Drift, *, with_undone: bool = True) -> set[str]:
     """Files touched on either leg; none if there is no base. A submodule appears as its folder.
 
-    Over a long distance, a change that was undone again is not counted.
+    A change that was undone again takes a look at each commit, so over a long distance it is never counted.
     """
     history = repository.history() if drift.behind or drift.ahead else None
     if history is None or drift.head is None or drift.pin is None:
         return set()
     touched = _files(history, drift.base, drift.head) | _files(history, drift.base, drift.pin)
-    if 1 < drift.behind <= _NEARBY_COMMITS:
+    if with_undone and 1 < drift.behind <= _NEARBY_COMMITS:
         for commit in history.walk(drift.head, drift.pin):
             # Against its first parent, a merge would also show what was processed on the other side.
             if len(commit.parents) == 1:

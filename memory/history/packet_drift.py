@@ -50,9 +50,8 @@ def drift_for_packet(
         return PacketDrift(measured.state, Effect.VALID)
     cited = _cited_files(claims)
     try:
-        key = key_for("touched", measured, workspace.repository.reach())
-        files = workspace.cache.remember(key, set[str], lambda: touched_files(workspace.repository, measured))
-        touched = overlap(cited, files)
+        touched = overlap(cited, _touched(workspace, measured, with_undone=False))
+        touched = touched or overlap(cited, _touched(workspace, measured, with_undone=True))
     except GitError:
         return PacketDrift(measured.state, Effect.UNKNOWN)
     if not touched:
@@ -63,6 +62,12 @@ def drift_for_packet(
         "Its verdicts are current all the same. Run `moorline catch-up`."
     )
     return PacketDrift(measured.state, Effect.SUSPECT, note)
+
+
+def _touched(workspace: Workspace, measured: Drift, *, with_undone: bool) -> set[str]:
+    repository = workspace.repository
+    key = key_for("touched", measured, with_undone, repository.reach())
+    return workspace.cache.remember(key, set[str], lambda: touched_files(repository, measured, with_undone=with_undone))
 
 
 def _cited_files(claims: Sequence[Result]) -> set[str]:
