@@ -95,6 +95,9 @@ class Index:
         found = np.full(len(ids), -1, np.intp)
         for base, segment in self._parts:
             keys, starts, rows = map(np.asarray, segment.table("ids"))
+            # A segment may do nothing but hide rows.
+            if not len(keys):
+                continue
             at = np.minimum(np.searchsorted(keys, ids), len(keys) - 1)
             here = keys[at] == ids
             found[here] = rows[starts[at[here]]].astype(np.intp) + base

@@ -110,6 +110,20 @@ def test_a_switch_reads_only_the_files_that_differ(repo, monkeypatch):
     assert len(live(repo, at="main")) == 6 and len(parsed) == 1
 
 
+def test_a_query_works_after_a_switch_that_only_takes_claims_away(repo):
+    claims = [claim(f"c{number}", f"Retry number {number}.") | {"about": ["net"]} for number in range(40)]
+    repo.memory.apply({"title": "Many", "creates": {"components": [{"id": "net", "name": "Net"}], "claims": claims}})
+    repo.commit()
+    repo.git("switch", "-qc", "feature")
+    repo.claim("new", "Retry on a branch.")
+    repo.commit()
+    shutil.rmtree(repo.root / ".git" / "moorline")
+    assert "new" in live(repo)
+    repo.git("switch", "-q", "main")
+    found = {each.id for each in repo.memory.context("retry", limit=50).claims}
+    assert "c1" in found and "new" not in found
+
+
 def test_a_picked_revision_stands_without_the_claim_that_it_replaced(repo):
     repo.git("switch", "-qc", "feature")
     repo.claim("first", "One wording.")
