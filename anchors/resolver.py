@@ -1,11 +1,12 @@
 """One request's view of the code. It reads a file once and parses each version of it once."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
 
+from moorline.anchors.references.model import Frame
 from moorline.anchors.span import Span, Target, digest
 from moorline.base import limits
 from moorline.base.cache import Cache, key_for
@@ -107,6 +108,7 @@ class Resolver:
         self._bytes_held = 0
         self._hashes: dict[str, str | None] = {}
         self._spans: dict[tuple[str, str], _KnownSpans] = {}
+        self._frames: dict[str, Frame | None] = {}
 
     def read(self, file: str) -> Content:
         if (content := self._contents.get(file)) is None:
@@ -142,7 +144,19 @@ class Resolver:
         self.counts.parses += sum(job.parses for _, _, job in tasks)
         self.counts.hashes += sum(reading.hashes for reading in readings if not isinstance(reading, Unreadable))
         answers = dict(zip((task[0] for task in tasks), readings, strict=True))
+        self._frames |= {
+            file: each.frame for file, each in answers.items() if not isinstance(each, Unreadable) and each.frame
+        }
         return {file: answers.get(file) or Unreadable("it changed while it was being read") for file in jobs}
+
+    def frames(self, files: Collection[str]) -> dict[str, Frame]:
+        """Of those that have one."""
+        from moorline.anchors.parse.jobs import Framing
+
+        tasks = [(*version, Framing()) for version in self.versions(set(files) - self._frames.keys())]
+        for (file, _, _), answer in zip(tasks, self.search_once(tasks, list[Frame]), strict=True):
+            self._frames[file] = answer[0] if isinstance(answer, list) and answer else None
+        return {file: frame for file in files if (frame := self._frames.get(file))}
 
     def search(self, tasks: "Sequence[tuple[str, bytes, Job[Answer]]]") -> "list[Answer | Unreadable]":
         """Ask questions that are counted apart from verdicts."""

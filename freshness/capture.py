@@ -17,6 +17,7 @@ from moorline.base.errors import did_you_mean
 from moorline.base.redact import redact
 from moorline.freshness.check import Judgement
 from moorline.freshness.copies import copies_of
+from moorline.freshness.seals import sealed
 from moorline.freshness.sighting import Sighting, target_of
 from moorline.freshness.supports import with_supports
 from moorline.freshness.verdicts import Status
@@ -117,9 +118,10 @@ def _note_supports(captured: Captured, resolver: Resolver, readings: Mapping[str
             tracer.tell(files, (file, question), answer)
     spans = {wanted: baseline for wanted, baseline in captured.baselines.items() if baseline.has_dependencies}
     traces = tracer.trace(files, [(baseline.file, Uses(baseline.path)) for baseline in spans.values()])
+    frames = resolver.frames({file for trace in traces for file in trace.files if files.is_code(file)})
     for (wanted, baseline), trace in zip(spans.items(), traces, strict=True):
         uncommitted = captured.uncommitted if captured.commit else trace.files
-        captured.baselines[wanted] = with_supports(baseline, trace, files, uncommitted)
+        captured.baselines[wanted] = sealed(with_supports(baseline, trace, files, uncommitted), frames)
 
 
 def _collect(captured: Captured, resolver: Resolver, findings: Mapping[Wanted, Finding], errors: int) -> None:

@@ -1,6 +1,7 @@
 """The pass that finds which of the things that cited code leans on have changed.
 
-This file settles what file hashes can, and imports no parser. `leanings.py` examines the rest.
+This file settles what file hashes can, and imports no parser. `seals.py` settles what one parse of each changed file
+can, and `leanings.py` examines the rest.
 """
 
 from collections.abc import Iterator
@@ -30,10 +31,16 @@ class Leaner(NamedTuple):
     file: str
     is_changed: bool
 
+    @property
+    def is_in_place(self) -> bool:
+        return not self.is_changed and self.file == self.cited.baseline.file
+
 
 def add_dependencies(cases: list[Case], request: Request) -> list[Case]:
     screen = _Screen(request)
     doubtful = [screen.doubtful(case, case.verification) for case in cases]
+    if any(doubtful):
+        doubtful = _with_broken_seals(doubtful, request)
     if not any(doubtful):
         return cases
     from moorline.freshness.leanings import Examination
@@ -44,6 +51,18 @@ def add_dependencies(cases: list[Case], request: Request) -> list[Case]:
     for at in _holding_by_another_verification(examined, screen, examination):
         examined[at] = cases[at]
     return examined
+
+
+def _with_broken_seals(doubtful: list[dict[int, Leaner]], request: Request) -> list[dict[int, Leaner]]:
+    """Without those whose code is as and where it was, and whose files changed in no way that could matter to it."""
+    from moorline.freshness.seals import intact
+
+    in_place = [leaner.cited.baseline for leaners in doubtful for leaner in leaners.values() if leaner.is_in_place]
+    spared = iter(intact(in_place, request.resolver))
+    return [
+        {at: leaner for at, leaner in leaners.items() if not (leaner.is_in_place and next(spared))}
+        for leaners in doubtful
+    ]
 
 
 def _with_outcomes(case: Case, leaners: dict[int, Leaner], examination: "Examination") -> Case:

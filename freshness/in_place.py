@@ -31,13 +31,15 @@ def look_in_place(baselines: Mapping[Cited, Baseline | None], resolver: Resolver
         else:
             by_file.setdefault(baseline.file, {}).setdefault(target_of(baseline), {})[cited] = baseline
 
-    jobs = {
-        file: Check(tuple(_probe(target, group) for target, group in targets.items()))
-        for file, targets in by_file.items()
-    }
+    jobs = {file: _check(targets) for file, targets in by_file.items()}
     for file, reading in resolver.resolve(jobs, "Checking").items():
         sightings.update(_compared(by_file[file], reading))
     return sightings
+
+
+def _check(targets: _Targets) -> Check:
+    probes = tuple(_probe(target, group) for target, group in targets.items())
+    return Check(probes, framed=any(baseline.seals for group in targets.values() for baseline in group.values()))
 
 
 def _probe(target: Target, group: Mapping[Cited, Baseline]) -> Probe:

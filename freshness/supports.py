@@ -45,6 +45,14 @@ def stored_dependencies(baseline: Baseline) -> list[Dependency]:
     return dependencies
 
 
+def symbols_by_file(baseline: Baseline) -> dict[str, list[str]]:
+    """Its own file comes first. A file may hold no dependency, and only lead to others."""
+    listings = {file or baseline.file: listed for file, _, listed in baseline.supports}
+    return {baseline.file: []} | {
+        file: [line.split(" ", 2)[-1] for line in listed.splitlines()] for file, listed in listings.items()
+    }
+
+
 def stored_hash(baseline: Baseline, file: str) -> str:
     hashes = {other: file_hash for other, file_hash, _ in baseline.supports} | {baseline.file: baseline.file_hash}
     return hashes.get(file, "")

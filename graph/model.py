@@ -146,6 +146,8 @@ class Baseline(Stored, frozen=True):
     tracing: int = 0
     # Each file that the span leans on, its hash, and its dependencies as `freshness/supports.py` writes them.
     supports: tuple[tuple[str, str, str], ...] = ()
+    # The seal of its own file and then of each other one, with spaces between. See `freshness/seals.py`.
+    seals: str = ""
     # The state, first line and text of short dependencies that git did not have. Never exported.
     support_texts: tuple[tuple[str, int, str], ...] = ()
     # Uncommitted files that held a copy, which history cannot show. None when that is not known.

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from moorline.anchors.references.model import Followed, Question
+from moorline.anchors.references.model import Followed, Frame, Question
 from moorline.anchors.span import Absent, Span, Target, digest
 from moorline.base import limits
 from moorline.base.text import decode
@@ -106,6 +106,14 @@ class Document:
         from moorline.anchors.references.lookup import answer
 
         return answer(self._definitions, question)
+
+    @cached_property
+    def frame(self) -> Frame | None:
+        if len(self.data) > limits.PARSE_BYTES or self._definitions is None:
+            return None
+        from moorline.anchors.references.frames import frame_of
+
+        return frame_of(self._definitions)
 
     @cached_property
     def _definitions(self) -> "Definitions | None":

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from moorline.anchors.names import SymbolPath
 from moorline.anchors.parse.document import Document, TooLarge
-from moorline.anchors.references.model import Followed, Question, Uses
+from moorline.anchors.references.model import Followed, Frame, Question, Uses
 from moorline.anchors.span import Absent, Span, Target
 from moorline.base import limits
 from moorline.git.tree import Unreadable
@@ -31,6 +31,7 @@ class FileFindings(NamedTuple):
     hashes: int
     # What each symbol that was found leans on, if that was asked.
     uses: tuple[tuple[Uses, Followed], ...] = ()
+    frame: Frame | None = None
 
 
 class Probe(NamedTuple):
@@ -41,6 +42,8 @@ class Probe(NamedTuple):
 
 class Check(NamedTuple):
     probes: tuple[Probe, ...]
+    # Also take the file's frame, which saves parsing it again for that.
+    framed: bool = False
 
     @property
     def parses(self) -> bool:
@@ -49,7 +52,7 @@ class Check(NamedTuple):
     def run(self, document: Document) -> FileFindings:
         findings = [_guarded(self._find, document, probe) for probe in self.probes]
         hashes = sum(isinstance(found, Span) and bool(found.fingerprint) for found in findings)
-        return FileFindings(findings, document.errors, hashes)
+        return FileFindings(findings, document.errors, hashes, frame=document.frame if self.framed else None)
 
     @staticmethod
     def _find(document: Document, probe: Probe) -> Finding:
@@ -80,7 +83,7 @@ class Capture(NamedTuple):
         targets = [span.target for span in spans if self.traced]
         questions = tuple(Uses(target.path) for target in targets if target.quote is None and not target.is_range)
         uses = zip(questions, Follow(questions).run(document), strict=True)
-        return FileFindings(findings, document.errors, len(spans), tuple(uses))
+        return FileFindings(findings, document.errors, len(spans), tuple(uses), document.frame if questions else None)
 
     @staticmethod
     def _find(document: Document, wanted: Target | str) -> Finding:
@@ -106,6 +109,17 @@ class Follow(NamedTuple):
 
     def run(self, document: Document) -> list[Followed]:
         return [document.follow(question) for question in self.questions]
+
+
+class Framing(NamedTuple):
+    """The file's frame, in a list that is empty if it has none."""
+
+    @property
+    def parses(self) -> bool:
+        return True
+
+    def run(self, document: Document) -> list[Frame]:
+        return [document.frame] if document.frame else []
 
 
 class SameSecrets(NamedTuple):

@@ -86,6 +86,13 @@ class Definitions:
         is_function = "function" in node_type or "method" in node_type or path not in self.members
         return DependencyKind.CALLEE if is_function else DependencyKind.TYPE
 
+    def is_class(self, path: SymbolPath) -> bool:
+        """Whether it is a type whose methods are no part of its own state."""
+        if self.kind(path) is not DependencyKind.TYPE:
+            return False
+        node_type = self._node_type(path)
+        return _CLASS.search(node_type) is not None or (path in self.members and not _TYPE.search(node_type))
+
     def opens_its_members(self, path: SymbolPath) -> bool:
         """Whether code inside it can name them bare."""
         if self.table.implicit_self or not path or self.kind(path) is DependencyKind.CALLEE:
@@ -127,7 +134,7 @@ class Definitions:
 
     def _describe(self, path: SymbolPath) -> Dependency:
         kind, fingerprint = self.kind(path), ""
-        if kind is DependencyKind.TYPE and self._is_class(path):
+        if self.is_class(path):
             tokens, ranges = self._without_methods(path)
         elif kind is DependencyKind.CONSTANT:
             tokens, ranges = joined([self._whole(path), self._origins(path)])
@@ -139,10 +146,6 @@ class Definitions:
     def _whole(self, path: SymbolPath) -> Excerpt:
         tokens = [_without_visibility(self.tokens(path)), self.syntax.context(path).encode()]
         return Excerpt(tokens, [(start, end) for _, start, end in self.syntax.regions(path)])
-
-    def _is_class(self, path: SymbolPath) -> bool:
-        node_type = self._node_type(path)
-        return _CLASS.search(node_type) is not None or (path in self.members and not _TYPE.search(node_type))
 
     def _without_methods(self, path: SymbolPath) -> Excerpt:
         """A class is its header, fields and constructors. A method counts only for code that calls it."""

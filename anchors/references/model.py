@@ -1,9 +1,11 @@
 """The questions that tracing asks of one file, and their answers. All of it is plain data."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
 from moorline.anchors.names import SymbolPath
+from moorline.anchors.span import digest
 
 # Raise it with any released change to what is traced, or to how states are made.
 TRACING = 1
@@ -94,3 +96,19 @@ class Followed(NamedTuple):
     # Every name in the span, for `Uses`.
     names: tuple[str, ...] = ()
     has_errors: bool = False
+
+
+class Frame(NamedTuple):
+    """Hashes of a file's text: of each plain function, by its name, and of all the rest. See `frames.py`."""
+
+    outside: str
+    functions: dict[str, str]
+
+    def seal(self, symbols: Iterable[str]) -> str:
+        """It stays the same only while these symbols do, and every name in the file leads where it did."""
+        hashes = [self.outside]
+        for symbol in symbols:
+            while symbol and symbol not in self.functions:
+                symbol = symbol.rpartition(".")[0]
+            hashes.append(self.functions.get(symbol, ""))
+        return digest(" ".join(hashes).encode())[:STATE_CHARS]
