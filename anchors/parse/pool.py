@@ -4,6 +4,8 @@ import atexit
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from moorline.anchors.parse.document import Document
@@ -22,11 +24,10 @@ Task = tuple[str, bytes, Job[Answer]]
 
 # About what one process parses in the time that another takes to start.
 _CHUNK_BYTES = 200_000
-# Once processes are running, finer shares keep them all busy to the end.
-_SHARE_BYTES = 10_000
 # A changed file is parsed again for its dependencies and its diff, so this much of them will occupy two processes.
 _BYTES_FOR_TWO = 50_000
 _MOST_PROCESSES = 8
+_MOST_HOMES = 50_000
 _TIMED_OUT = Unreadable("parsing it took longer than the time limit")
 
 
@@ -38,13 +39,15 @@ class ParserPool:
         self._starting: list[ParserProcess] = []
         # Files that ran a parser out of time, so that a long-lived host pays for each once.
         self._too_slow: set[tuple[str, str]] = set()
+        # By file, the lane that it last went to. That lane's process may still have its tree.
+        self._homes: dict[str, int] = {}
 
-    def run(self, file: str, data: bytes, job: Job[Answer]) -> Answer | Unreadable:
+    def run(self, file: str, data: bytes, job: Job[Answer], lane: int | None = None) -> Answer | Unreadable:
         if not job.parses or detect(file, data) is None or len(data) > limits.PARSE_BYTES:
             return answer(Document(file, data), job)
         if self._too_slow and (file, digest(data)) in self._too_slow:
             return _TIMED_OUT
-        process = None if _is_inline() else self._take()
+        process = None if _is_inline() else self._take(lane)
         if process is None:
             return answer(Document(file, data), job)
         try:
@@ -56,6 +59,17 @@ class ParserPool:
             return Unreadable("the parser crashed on it")
         self._give_back(process)
         return reply
+
+    def lanes_for(self, tasks: Sequence[Task[Answer]], count: int) -> list[int]:
+        """A file stays in its lane, and a new one goes to the least loaded, the largest first."""
+        homes = self._homes if len(self._homes) < _MOST_HOMES else {}
+        loads = [0] * count
+        for file, data, _ in sorted(tasks, key=lambda task: (task[0] not in homes, -len(task[1]))):
+            if homes.get(file, count) >= count:
+                homes[file] = loads.index(min(loads))
+            loads[homes[file] % count] += len(data)
+        self._homes = homes
+        return [homes[file] % count for file, _, _ in tasks]
 
     def start_early(self, changed_bytes: int) -> None:
         """Let processes start up while the caller gets its questions ready."""
@@ -77,15 +91,26 @@ class ParserPool:
         self.idle.clear()
         self._starting.clear()
 
-    def _take(self) -> ParserProcess | None:
-        while process := _pop(self.idle):
-            if process.is_alive():
-                return process
-            process.stop()
-        process = _pop(self._starting) or ParserProcess.start()
-        if process is None or process.wait_until_ready():
-            return process
-        process.stop()
+    def _take(self, lane: int | None) -> ParserProcess | None:
+        process = self._take_idle(lane)
+        if process is None:
+            process = _pop(self._starting) or ParserProcess.start()
+            if process and not process.wait_until_ready():
+                process.stop()
+                return None
+        if process and lane is not None:
+            process.lane = lane
+        return process
+
+    def _take_idle(self, lane: int | None) -> ParserProcess | None:
+        for process in sorted(self.idle, key=lambda process: process.lane != lane):
+            if lane is None or process.lane in (lane, None):
+                # Another thread may have taken it meanwhile.
+                with suppress(ValueError):
+                    self.idle.remove(process)
+                    if process.is_alive():
+                        return process
+                    process.stop()
         return None
 
     def _give_back(self, process: ParserProcess) -> None:
@@ -106,32 +131,32 @@ def run_all(
     tasks: Sequence[Task[Answer]], executor: "Executor | None" = None, done: Callable[[int], None] | None = None
 ) -> list[Answer | Unreadable]:
     """The answers, in order. `done` is told how many there are so far."""
-    chunks = _chunks(tasks, _CHUNK_BYTES)
+    chunks = _chunks(tasks)
     if executor:
-        return _gathered(executor.map(run_chunk, chunks), done)
-    shares = _chunks(tasks, _SHARE_BYTES)
-    processes = min(max(len(chunks), parsers.at_hand), len(shares), _cores(), _MOST_PROCESSES)
-    if processes <= 1:
-        return _gathered(map(run_chunk, shares), done)
+        return _gathered(chain.from_iterable(executor.map(run_chunk, chunks)), done)
+    count = min(max(len(chunks), parsers.at_hand), _cores(), _MOST_PROCESSES)
+    if count <= 1 or not tasks:
+        return _gathered((parsers.run(*task) for task in tasks), done)
     from concurrent.futures import ThreadPoolExecutor
 
-    # Each thread only waits for a parser process.
-    threads = ThreadPoolExecutor(processes)
+    # Each thread only waits for its lane's process.
+    threads = [ThreadPoolExecutor(1) for _ in range(count)]
     try:
-        return _gathered(threads.map(run_chunk, shares), done)
+        lanes = parsers.lanes_for(tasks, count)
+        futures = [threads[lane].submit(parsers.run, *task, lane) for task, lane in zip(tasks, lanes, strict=True)]
+        return _gathered((future.result() for future in futures), done)
     finally:
-        threads.shutdown(cancel_futures=True)
+        for thread in threads:
+            thread.shutdown(wait=False, cancel_futures=True)
 
 
-def _gathered(
-    chunks: Iterable[list[Answer | Unreadable]], done: Callable[[int], None] | None
-) -> list[Answer | Unreadable]:
-    answers: list[Answer | Unreadable] = []
-    for chunk in chunks:
-        answers += chunk
+def _gathered(answers: Iterable[Answer | Unreadable], done: Callable[[int], None] | None) -> list[Answer | Unreadable]:
+    gathered = []
+    for each in answers:
+        gathered.append(each)
         if done:
-            done(len(answers))
-    return answers
+            done(len(gathered))
+    return gathered
 
 
 def run_chunk(tasks: Sequence[Task[Answer]]) -> list[Answer | Unreadable]:
@@ -139,11 +164,11 @@ def run_chunk(tasks: Sequence[Task[Answer]]) -> list[Answer | Unreadable]:
     return [parsers.run(*task) for task in tasks]
 
 
-def _chunks(tasks: Sequence[Task[Answer]], least_bytes: int) -> list[list[Task[Answer]]]:
+def _chunks(tasks: Sequence[Task[Answer]]) -> list[list[Task[Answer]]]:
     chunks: list[list[Task[Answer]]] = []
-    size = least_bytes
+    size = _CHUNK_BYTES
     for task in tasks:
-        if size >= least_bytes:
+        if size >= _CHUNK_BYTES:
             chunks.append([])
             size = 0
         chunks[-1].append(task)

@@ -32,6 +32,8 @@ class ParserProcess:
         self._child = child
         self._requests = child.stdin
         self._replies = child.stdout
+        # Set by the pool, which sends a file back to the process that parsed it.
+        self.lane: int | None = None
 
     @classmethod
     def start(cls) -> "ParserProcess | None":

@@ -10,7 +10,6 @@ import pickle
 import signal
 import sys
 from contextlib import suppress
-from functools import lru_cache
 
 from moorline.anchors.parse.document import Document, TooLarge
 from moorline.anchors.parse.jobs import TOO_DEEP, TOO_LARGE, Answer, Job
@@ -21,7 +20,8 @@ READY = b"moorline parser\n"
 _FRAMES_PER_LEVEL = 4
 _MEMORY_BYTES = 4096 * limits.MB
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
-_KEPT_BYTES = 256 * 1024
+# Of source. Its trees take some forty times as much.
+_KEPT_BYTES = 3500 * 1024
 
 
 def answer(document: Document, job: Job[Answer]) -> Answer | Unreadable:
@@ -43,23 +43,36 @@ def serve() -> None:
     sys.setrecursionlimit(limits.SYNTAX_DEPTH * _FRAMES_PER_LEVEL)
     _limit_memory()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    recent = _Recent()
     replies.write(READY)
     replies.flush()
     while requests.peek(1):
         file, data, job = pickle.load(requests)
         _limit_cpu(limits.PARSE_CPU_SECONDS + limits.PARSE_CPU_SECONDS_PER_MB * len(data) / limits.MB)
         faulthandler.dump_traceback_later(limits.PARSE_WALL_SECONDS, exit=True)
-        reply = answer(_recent(file, data) if len(data) <= _KEPT_BYTES else Document(file, data), job)
+        reply = answer(recent.document(file, data), job)
         faulthandler.cancel_dump_traceback_later()
         _limit_cpu(0)
         pickle.dump(reply, replies)
         replies.flush()
 
 
-@lru_cache(maxsize=64)
-def _recent(file: str, data: bytes) -> Document:
-    """Evidence asks again about files that were just checked."""
-    return Document(file, data)
+class _Recent:
+    """Dependencies and evidence ask again about files that were just checked."""
+
+    def __init__(self) -> None:
+        self._documents: dict[tuple[str, bytes], Document] = {}
+        self._bytes = 0
+
+    def document(self, file: str, data: bytes) -> Document:
+        document = self._documents.pop((file, data), None)
+        if document is None:
+            document = Document(file, data)
+            self._bytes += len(data)
+        self._documents[file, data] = document
+        while self._bytes > _KEPT_BYTES:
+            self._bytes -= len(self._documents.pop(next(iter(self._documents))).data)
+        return document
 
 
 def _limit_cpu(seconds: float) -> None:
