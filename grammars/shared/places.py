@@ -1,13 +1,15 @@
 """Where a file's lines and syntax errors are."""
 
 import re
+from functools import lru_cache
 
 from tree_sitter import Node
 
 
+@lru_cache(maxsize=2)
 def line_starts(source: bytes) -> list[int]:
-    """A tree's own rows are not used, since `Rules.prepare` may join lines."""
-    return [0, *(found.end() for found in re.finditer(b"\n", source))]
+    """A tree's own rows are not used, since `Rules.prepare` may join lines. Callers share the list."""
+    return [0, *map(re.Match.end, re.finditer(b"\n", source))]
 
 
 def error_ranges(root: Node) -> list[tuple[int, int]]:
