@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from functools import lru_cache
 
 from moorline.base import limits
 from moorline.git.tree import Unreadable
@@ -13,6 +14,7 @@ NO_SUBMODULE = Unreadable("the file is in a submodule that is not initialised")
 TOO_LARGE = Unreadable(f"the file is over the limit of {limits.FILE_BYTES // limits.MB} MB")
 
 
+@lru_cache(maxsize=4096)
 def confine(path: str) -> str | Unreadable:
     """The path in its plain form, which is empty for the root, if its spelling stays inside the repository."""
     if os.name == "nt":
