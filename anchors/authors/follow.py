@@ -1,6 +1,7 @@
 """Follows a range of lines from one version of a file through every patch that leads to it, or away from it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from moorline.anchors.diffs.change import squeezed
@@ -47,6 +48,7 @@ class Versions:
     def __init__(self, patches: Sequence[Patch]) -> None:
         self._by_blob: dict[tuple[str, str | None], list[Patch]] = {}
         self._by_commit: dict[str, list[Patch]] = {}
+        self._hunks_of = cache(self._list_hunks)
         self.ages = {patch.commit: age for age, patch in enumerate(patches)}
         for patch in patches:
             self._by_blob.setdefault(("+", patch.new_blob), []).append(patch)
@@ -73,16 +75,18 @@ class Versions:
 
     def _elsewhere(self, patch: Patch, lines: list[str], way: _Direction) -> tuple[str | None, range, list[str]] | None:
         """The same lines, or most of them, on the other side of any hunk of the commit."""
-        hunks = [(each, hunk) for each in self._by_commit[patch.commit] for hunk in each.hunks]
-        wanted = _telling(lines)
-        scored = ((len(wanted & _telling(hunk.lines(way.sought))), at) for at, (_, hunk) in enumerate(hunks))
-        shared, at = max(scored)
+        hunks, wanted = self._hunks_of(patch.commit, way.sought), _telling(lines)
+        shared, at = max((len(wanted & telling), at) for at, (_, _, telling) in enumerate(hunks))
         if not shared or shared < _MOVED_SHARE * len(wanted):
             return None
-        found, hunk = hunks[at]
+        found, hunk, _ = hunks[at]
         theirs = hunk.lines(way.sought)
         within = _matching(lines, theirs)
         return way.blob(found, way.sought), way.side(hunk, way.sought)[within], theirs[within]
+
+    def _list_hunks(self, commit: str, sign: str) -> list[tuple[Patch, Hunk, set[str]]]:
+        """Each with the telling lines of that side."""
+        return [(patch, hunk, _telling(hunk.lines(sign))) for patch in self._by_commit[commit] for hunk in patch.hunks]
 
 
 def _across(hunks: Sequence[Hunk], lines: range, way: _Direction) -> tuple[range, list[str], list[str]]:
