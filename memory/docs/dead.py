@@ -24,6 +24,8 @@ from moorline.results.docs import ReferenceKind
 
 Concerns = Callable[[Reference], bool]
 _FOR_CONTRIBUTORS = re.compile(r"architecture|internals|contribut|develop(?:ment|ing)|hacking", re.IGNORECASE)
+# These are developed in their authors' own repositories.
+_ADD_ONS = re.compile(r"plugin|extension|theme", re.IGNORECASE)
 _SOURCE_PATHS_OF_AN_INWARD_PAGE = 3
 _FEW = 2
 
@@ -120,7 +122,7 @@ def _suspects(page: Page, references: list[Reference], concerns: Concerns, prese
 
 def _is_inward(page: Page, paths: list[Reference], present: Present) -> bool:
     """Whether it is about this repository's own code. A guide for users names their files and other tools' settings."""
-    if page.instructs or _FOR_CONTRIBUTORS.search(page.file):
+    if page.instructs or (_FOR_CONTRIBUTORS.search(page.file) and not _ADD_ONS.search(page.file)):
         return True
     named = {reference.name for reference in paths if "/" in reference.name and extension(reference.name)}
     found = [path for path in named if present.listing.ending_in(path) and not path.startswith(".")]

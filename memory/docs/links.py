@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache, partial
 
+from moorline.base.paths import folders_above
 from moorline.git.tree import NoFile
 from moorline.memory.docs.documents import Page, is_markdown
 from moorline.memory.docs.listing import Listing, extension, joined, stem, tail_of
@@ -63,7 +64,9 @@ def _missing_file(reference: Reference, path: str, places: list[str], page: Page
 
 def _places(path: str, page: Page, origin: Origin) -> list[str]:
     if path.startswith("/"):
-        return [joined("", path.lstrip("/"))]
+        # A site's root is one of the folders above its page.
+        roots = ["", *(folders_above(page.file) if page.is_in_site else ())]
+        return [joined(root, path.lstrip("/")) for root in roots]
     beside = joined(page.folder, path)
     if untranslated := _TRANSLATION.fullmatch(page.folder):
         # A site shows the original of a page that has no translation.

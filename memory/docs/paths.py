@@ -163,7 +163,8 @@ class PathFinder:
         if path.startswith("/") or _HOST.match(path) or (extension(tail) and not is_file):
             return False
         if origin is Origin.RUN and is_file and self._starts_here(tail):
-            return True
+            # In a guide for users, `scripts/deploy.sh` is the reader's own.
+            return self._is_inward or self._is_readme or not _ANY_PROJECTS.search(tail)
         if not self._is_inward:
             return is_file and origin is Origin.SPAN and self._would_stand_beside_its_kind(tail)
         may_be_ours = origin is not Origin.ARGUMENT or self._starts_here(tail)

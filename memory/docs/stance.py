@@ -39,6 +39,7 @@ _UNREAL = _words(
     r"will|would|could|might|planned|plan to|proposed|future|todo|not yet|upcoming|eventually|consider|deliberately"
     r"|optional(?:ly)?|if (?:present|needed|any|it exists|available)|out of scope|instead of|rather than|prefer"
     r"|your|upstream|external|third-party|naming|conventions?|prefix|suffix"
+    r"|(?:that|other|another|their|sibling|separate) repo(?:sitory)?"
 )
 # What these are said of is a file that need not be committed. A function may well do any of them.
 _MADE = _words(

@@ -54,6 +54,8 @@ KEPT = {
     "net/proxy/dial.go": "package proxy\n\nfunc (t *Tunnel) Dial() {}\n",
     "web/src/player.ts": "export class Player {\n  seekTo(time: number) {}\n}\n// drawFrame is gone\np.seekTo(1)\n",
     "tests/test_client.py": "def test_fetch(): ...\n",
+    "jobs.md": "# Jobs of this repository\n",
+    "docs/jobs/index.md": "# Jobs\n\n## Running one\n",
     "guide/setup.md": "# Set-up\n\n## First `run`\n\n<a id='old-name'></a>\n",
 }
 REMOVED = {
@@ -118,6 +120,7 @@ INSTRUCTIONS = {
     "## Planned\n\n- `net/auth.py` holds `check_token()`": [],
     "Old rows are removed by `warm_cache`, so do not edit `net/cache.py`.": ["warm_cache", "net/cache.py"],
     "<!-- `net/auth.py` -->": [],
+    "The site has rules too: see `net/site_rules.py` in that repo.": [],
 }
 # A guide for users names their files and other programs' settings, so only history can show what is dead.
 GUIDES = {
@@ -126,6 +129,8 @@ GUIDES = {
     "Tokens are signed in `net/tokens.py`.": ["net/tokens.py"],
     "```\nbackend/\n└── hooks.yaml\n```\n\nIt reads `backend/hooks.yaml`, and `RUST_TRACE` too.": [],
     "Add it to your `cache.py`.": [],
+    "```sh\n./tests/run.py\n```": [],
+    "[a](/jobs/#running-one)": [],
     "Call `warm_cache()` from `net/cache.py`.": ["warm_cache()", "net/cache.py"],
     "[a](/guide/setup) [b](../guide/setup) [c](api/index.html) [d](lost.md)": ["lost.md"],
 }
@@ -137,6 +142,7 @@ DESIGNS = {
 CASES = {f"case{number}/AGENTS.md": case for number, case in enumerate(INSTRUCTIONS.items())}
 CASES |= {f"docs/guide{number}.md": case for number, case in enumerate(GUIDES.items())}
 CASES |= {f"docs/architecture/{number}.md": case for number, case in enumerate(DESIGNS.items())}
+CASES["docs/plugin-development.md"] = ("Its entry point is `tests/plugin_case.py`.", [])
 
 
 @pytest.fixture(scope="module")
