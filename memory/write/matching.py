@@ -43,6 +43,7 @@ def match(
     known = _KnownClaims(snapshot, new, verifications)
     superseded = {edge.target for edge in new.edges if edge.kind is EdgeKind.SUPERSEDES}
     news = {edge.origin for edge in new.edges if edge.kind in _STANDS} | superseded
+    earlier_wordings = _with_predecessors(superseded, snapshot)
     claims = list(known.proposed.values())
     written: dict[str, Written] = {}
     stand_ins: dict[str, str] = {}
@@ -50,7 +51,7 @@ def match(
     # Matched to a stale claim, a true statement would be left in quarantine.
     stale = failing(_restated(resembling, snapshot)) if skip_duplicates else set()
     for claim, found in zip(claims, resembling, strict=True):
-        others = [other for other in found if other.id not in superseded]
+        others = [other for other in found if other.id not in earlier_wordings]
         may_match = skip_duplicates and claim.id not in news
         twin = (
             _twin(claim, [other for other in others if other.id not in stale], stand_ins, known) if may_match else None
@@ -59,6 +60,16 @@ def match(
             stand_ins[claim.id] = twin
         written[claim.id] = _written(claim, others, stand_ins, known)
     return _without_matched(new, stand_ins, written, snapshot)
+
+
+def _with_predecessors(ids: set[str], snapshot: Snapshot) -> set[str]:
+    found, pending = set(ids), list(ids)
+    while pending:
+        entry = snapshot.get(pending.pop())
+        older = set(entry.targets(EdgeKind.SUPERSEDES) if entry else ()) - found
+        found |= older
+        pending += older
+    return found
 
 
 def _restated(resembling: list[list["Found"]], snapshot: Snapshot) -> list[Entry]:

@@ -170,3 +170,9 @@ def test_a_reworded_problem_stays_answered_and_takes_no_past_expiry(repo):
     new = repo.memory.revise("p", "It leaks.").claims[0].id
     repo.run("maintain")
     assert (repo.memory.show(new).state, repo.memory.show(new).open) == ("live", False)
+
+
+def test_going_back_to_an_earlier_wording_is_not_likened_to_that_wording(repo):
+    [eight] = repo.memory.revise("c", "Requests are tried eight times.").claims
+    [three] = repo.memory.revise(eight.id, "Requests are tried three times.").claims
+    assert three.similar == ()
