@@ -1,8 +1,6 @@
 """The rule that compares one baseline with what stands in its place now."""
 
 from moorline.anchors.parse.jobs import Finding
-from moorline.anchors.quotes.search import LEADER
-from moorline.anchors.quotes.stance import Stance
 from moorline.anchors.reasons import Reason, Why
 from moorline.anchors.span import ONLY_ITSELF, Span
 from moorline.freshness.sighting import Sighting, unreadable
@@ -31,6 +29,9 @@ def compare(baseline: Baseline, found: Finding, errors: int) -> Sighting:
 
 
 def _compare_quote(baseline: Baseline, found: Span) -> Sighting:
+    from moorline.anchors.quotes.search import LEADER
+    from moorline.anchors.quotes.stance import Stance
+
     then, now = Stance.read(baseline.context), Stance.read(found.context)
     if then.in_code and not now.in_code:
         if Stance.is_of_first_release(baseline.context) and not LEADER.match(found.texts[0][1]):

@@ -1,9 +1,9 @@
 """Looks for code that is not in its place, wherever it may have gone."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from moorline.anchors.moves.fate import Fate
-from moorline.anchors.moves.relocate import Lost, Relocation, Relocator
 from moorline.anchors.names import display
 from moorline.anchors.parse.jobs import Check, Probe
 from moorline.anchors.reasons import Reason, Why
@@ -15,6 +15,9 @@ from moorline.freshness.sighting import Cited, Sighting, target_of, unreadable
 from moorline.freshness.verdicts import Place, Status
 from moorline.git.tree import Unreadable
 from moorline.graph.model import Baseline
+
+if TYPE_CHECKING:
+    from moorline.anchors.moves.relocate import Relocation
 
 
 def look_elsewhere(
@@ -43,7 +46,9 @@ def _may_have_left(sighting: Sighting) -> bool:
     return sighting.status in (Status.MISSING_FILE, Status.MISSING_SYMBOL)
 
 
-def _search(broken: Mapping[Cited, Baseline], request: Request) -> dict[Cited, Relocation]:
+def _search(broken: Mapping[Cited, Baseline], request: Request) -> "dict[Cited, Relocation]":
+    from moorline.anchors.moves.relocate import Lost, Relocator
+
     lost = {
         cited: Lost(
             baseline.file,
@@ -60,7 +65,7 @@ def _search(broken: Mapping[Cited, Baseline], request: Request) -> dict[Cited, R
     return {cited: found[code] for cited, code in lost.items() if code in found}
 
 
-def _followed(baseline: Baseline, sighting: Sighting, found: Relocation) -> Sighting:
+def _followed(baseline: Baseline, sighting: Sighting, found: "Relocation") -> Sighting:
     why = Why(found.reason) if found.reason else None
     if found.span is None:
         # An unfinished search proves nothing, least of all that the code is gone.
