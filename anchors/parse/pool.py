@@ -143,7 +143,10 @@ def run_all(
     threads = [ThreadPoolExecutor(1) for _ in range(count)]
     try:
         lanes = parsers.lanes_for(tasks, count)
-        futures = [threads[lane].submit(parsers.run, *task, lane) for task, lane in zip(tasks, lanes, strict=True)]
+        futures = [
+            threads[lane].submit(parsers.run, file, data, job, lane)
+            for (file, data, job), lane in zip(tasks, lanes, strict=True)
+        ]
         return _gathered((future.result() for future in futures), done)
     finally:
         for thread in threads:

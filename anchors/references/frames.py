@@ -27,7 +27,9 @@ def frame_of(definitions: Definitions) -> Frame | None:
     if tree is None or tree.root.has_error:
         return None
     text = _Uncommented(definitions, tree)
-    outside, functions, at = [], dict[str, str](), 0
+    outside: list[bytes] = []
+    functions: dict[str, str] = {}
+    at = 0
     for (start, end), path in sorted(_plain_functions(definitions, tree)):
         name = display(path)
         outside += (text.between(at, start).lstrip(b"\n"), name.encode())
@@ -38,7 +40,9 @@ def frame_of(definitions: Definitions) -> Frame | None:
 
 
 def _plain_functions(definitions: Definitions, tree: TreeReader) -> Iterator[tuple[_Range, SymbolPath]]:
-    starts = sorted((found.node.start_byte, path) for path, namesakes in tree.definitions.items() for found in namesakes)
+    starts = sorted(
+        (found.node.start_byte, path) for path, namesakes in tree.definitions.items() for found in namesakes
+    )
 
     def holds_only_its_own(path: SymbolPath, start: int, end: int) -> bool:
         """A method may define a field of its class."""
