@@ -10,12 +10,19 @@ from tests.graphs import ids, shop
 
 pytestmark = pytest.mark.usefixtures("model")
 
-pytest.importorskip("sentence_transformers")
-
 QUERIES = ["how long until a user is logged out", "sales tax rounding", "password hashing"]
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(autouse=True)
+def _hub_in_the_scratch_home(monkeypatch):
+    """The hub's client settles on its folder when it is imported, so that must wait until the home is a test's."""
+    pytest.importorskip("sentence_transformers")
+    from huggingface_hub import constants
+
+    monkeypatch.setenv("HF_HUB_CACHE", constants.HF_HUB_CACHE)
+
+
+@pytest.fixture
 def transformer():
     return choose("sentence-transformers")
 
