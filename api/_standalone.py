@@ -62,7 +62,7 @@ def check(
     for key, baseline in baselines.items():
         try:
             subjects.append(_subject(baseline, unknown)._replace(text=texts.get(key, "")[: limits.CLAIM_CHARS]))
-        except (ValueError, TypeError, RecursionError) as error:
+        except (msgspec.DecodeError, ValueError, TypeError, RecursionError) as error:
             problems.append(f"baselines[{key!r}]: not a baseline from `moorline.capture`: {error}.")
     if problems:
         raise InputError(*problems)

@@ -58,7 +58,7 @@ def read_marks(written: str) -> Marks:
 def are_sound(written: str) -> bool:
     try:
         return bool(read_marks(written).outline.lines)
-    except (ValueError, TypeError, AttributeError):
+    except (msgspec.DecodeError, ValueError, TypeError, AttributeError):
         return False
 
 
