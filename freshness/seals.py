@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from moorline.anchors.names import display
 from moorline.anchors.references.model import TRACING, Frame
 from moorline.anchors.resolver import Resolver
-from moorline.freshness.supports import symbols_by_file
+from moorline.freshness.supports import stored_hash, symbols_by_file
 from moorline.graph.model import Baseline
 
 # For a file without a frame.
@@ -51,10 +51,9 @@ def _of_changed_files(baseline: Baseline, resolver: Resolver) -> list[_Seal] | N
     covered, stored = _covered(baseline), baseline.seals.split()
     if baseline.tracing != TRACING or len(stored) != len(covered):
         return None
-    hashes = {file: file_hash for file, file_hash, _ in baseline.supports} | {baseline.file: baseline.file_hash}
     seals = [
         _Seal(file, symbols, seal)
         for (file, symbols), seal in zip(covered.items(), stored, strict=True)
-        if resolver.file_hash(file) != hashes[file]
+        if resolver.file_hash(file) != stored_hash(baseline, file)
     ]
     return None if any(seal.stored == _NO_SEAL for seal in seals) else seals
