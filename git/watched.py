@@ -1,6 +1,6 @@
 """A tree that notes what it was asked and what it answered, so that a result can be shown to hold still."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from xxhash import xxh3_64_hexdigest
 
@@ -8,7 +8,6 @@ from moorline.git.tree import Content, Tree
 
 # The name of a method of `Tree`, and its argument if it takes one.
 Question = tuple[str, str]
-_OF_THE_WHOLE_TREE = ("paths", "uncommitted")
 
 
 class WatchedTree:
@@ -67,8 +66,15 @@ class WatchedTree:
         return all((given.get(question) or self._ask(*question)) == answer for question, answer in answers)
 
     def _ask(self, method: str, argument: str) -> str | None:
-        arguments = () if method in _OF_THE_WHOLE_TREE else (argument,)
-        getattr(self, method)(*arguments)
+        asks: dict[str, Callable[[str], object]] = {
+            "read": self.read,
+            "stamp": self.stamp,
+            "paths": lambda _: self.paths(),
+            "names": self.names,
+            "uncommitted": lambda _: self.uncommitted(),
+            "is_ignored": self.is_ignored,
+        }
+        asks[method](argument)
         return self.answers.get((method, argument))
 
     def _note(self, method: str, argument: str, answer: str) -> None:
