@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from bench.speed.progress import BenchError
+from bench.speed.source import git
 
 
 class Cause(Struct):
@@ -55,13 +57,28 @@ def read_sheets(folder: Path) -> list[Sheet]:
     return sheets
 
 
-def aged(sheet: Sheet, clones: Path, root: Path, embedder: str = "none") -> Path:
-    """A checkout of the later commit, with the claims as they were written at the base."""
+def oldest_of_each(sheets: Sequence[Sheet], clones: Path) -> list[Sheet]:
+    """For each repository, the first sheet of those that span the most commits."""
+
+    def age(sheet: Sheet) -> int:
+        return int(git(clones / sheet.project, "rev-list", "--count", "--first-parent", f"{sheet.base}..{sheet.later}"))
+
+    projects = dict.fromkeys(sheet.project for sheet in sheets)
+    return [max((sheet for sheet in sheets if sheet.project == project), key=age) for project in projects]
+
+
+def at_base(sheet: Sheet, clones: Path, root: Path) -> Path:
     clone = clones / sheet.project
     if not clone.is_dir():
         raise BenchError(f"{clone} is missing. Clone {sheet.repo} there.")
     _run(clones, "git", "clone", "--quiet", "--shared", "--no-checkout", clone.resolve(), root)
     _run(root, "git", "checkout", "--quiet", "-B", "aged", sheet.base)
+    return root
+
+
+def aged(sheet: Sheet, clones: Path, root: Path, embedder: str = "none") -> Path:
+    """A checkout of the later commit, with the claims as they were written at the base."""
+    at_base(sheet, clones, root)
     claims = [{"id": row.id, "text": row.text, "code_anchors": row.code_anchors} for row in sheet.claims]
     proposal = root / ".git" / "proposal.json"
     proposal.write_bytes(msgspec.json.encode({"title": sheet.name, "creates": {"claims": claims}}))

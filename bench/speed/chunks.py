@@ -15,6 +15,14 @@ LINES = 15
 _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@", re.MULTILINE)
 # What formatters add, drop or swap: spaces, quotes, parentheses and separators.
 _LAYOUT = re.compile(r"""[\s"'`\\(),;]""")
+# Prettier begins a union that it wraps with a bar.
+_LEADING_BAR = re.compile(r"(?<=[=:])(\s*)\|(?![|=])")
+# rustfmt also puts braces round a body that no longer fits its line, and sorts and regroups imports.
+_RUST_LAYOUT = re.compile(r"""[\s"'`\\(),;{}#]""")
+_RUST_IMPORT = re.compile(r"^[ \t]*(?:pub\S* )?use ([^;]*);", re.MULTILINE)
+_RUST_GROUP = re.compile(r"([\w:]*)\{([^{}]*)\}")
+# How many lines of a chunk's neighbours may have been wrapped onto its own.
+_WRAPPED = 30
 
 
 class Chunk(NamedTuple):
@@ -28,6 +36,7 @@ class Version:
 
     def __init__(self, file: str, data: bytes) -> None:
         self._file = file
+        self._is_rust = file.endswith(".rs")
         self.text = data.decode(errors="replace").replace("\r\n", "\n")
         self.lines = self.text.removesuffix("\n").split("\n")
 
@@ -35,13 +44,59 @@ class Version:
         return self.lines[start - 1 : end]
 
     def code(self, start: int, end: int) -> str:
-        return _LAYOUT.sub("", "".join(self._code_lines[start - 1 : end]))
+        """Less comments, layout and Rust's imports."""
+        return "".join(self._code_lines[max(start, 1) - 1 : end])
+
+    def imports(self, start: int, end: int) -> set[str]:
+        """The paths of the `use` statements that touch these lines."""
+        return {path for first, last, paths in self._imports if first <= end and start <= last for path in paths}
+
+    @cached_property
+    def _uncommented(self) -> str:
+        tokens = get_lexer_for_filename(self._file, stripnl=False).get_tokens(self.text)
+        remarks = (Comment.Single, Comment.Multiline, String.Doc)
+        return "".join(_line_breaks(text) if kind in remarks else text for kind, text in tokens)
 
     @cached_property
     def _code_lines(self) -> list[str]:
-        tokens = get_lexer_for_filename(self._file, stripnl=False).get_tokens(self.text)
-        remarks = (Comment.Single, Comment.Multiline, String.Doc)
-        return "".join("\n" * text.count("\n") if kind in remarks else text for kind, text in tokens).split("\n")
+        text, layout = self._uncommented, _LAYOUT
+        if self._is_rust:
+            text, layout = _RUST_IMPORT.sub(lambda found: _line_breaks(found[0]), text), _RUST_LAYOUT
+        elif self._file.endswith((".ts", ".tsx")):
+            text = _LEADING_BAR.sub(r"\1", text)
+        return [layout.sub("", line) for line in text.split("\n")]
+
+    @cached_property
+    def _imports(self) -> list[tuple[int, int, set[str]]]:
+        imports = []
+        for found in _RUST_IMPORT.finditer(self._uncommented) if self._is_rust else ():
+            first = self._uncommented.count("\n", 0, found.start()) + 1
+            imports.append((first, first + found[0].count("\n"), _paths("".join(found[1].split()))))
+        return imports
+
+
+def _line_breaks(text: str) -> str:
+    return "\n" * text.count("\n")
+
+
+def _paths(listed: str) -> set[str]:
+    """`a::{b,c}` is `a::b` and `a::c`."""
+    while "{" in listed:
+        listed = _RUST_GROUP.sub(
+            lambda group: ",".join(group[1] + each for each in group[2].split(",") if each), listed
+        )
+    return set(listed.split(","))
+
+
+def has_same_tokens(chunk: Chunk, before: Version, place: Chunk, after: Version) -> bool:
+    """Whether the place has all of the chunk's tokens, and no others but those of its old neighbours at either end."""
+    (_, start, end), (_, new_start, new_end) = chunk, place
+    # A brace at either end may have joined a neighbour's line.
+    own, new = before.code(start, end).strip("{}"), after.code(new_start, new_end)
+    with_neighbours = before.code(start - _WRAPPED, end + _WRAPPED)
+    imports = after.imports(new_start, new_end)
+    has_its_imports = before.imports(start, end) <= imports <= before.imports(start - _WRAPPED, end + _WRAPPED)
+    return own in new and new in with_neighbours and has_its_imports
 
 
 def cut(root: Path, under: str, most: int) -> list[Chunk]:

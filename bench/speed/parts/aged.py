@@ -1,10 +1,10 @@
 """Queries on a memory whose code has moved on by hundreds of commits, and an audit under a long history."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from bench.sheets import Sheet, aged, read_sheets
+from bench.sheets import Sheet, aged, oldest_of_each, read_sheets
 from bench.speed.corpus import Corpus, forget
 from bench.speed.figures import Figure, ratio
 from bench.speed.parts.audit import audit
@@ -20,20 +20,10 @@ _FUNCTIONS = 50
 def packets(corpus: Corpus) -> Iterator[Figure]:
     if corpus.truth is None or corpus.clones is None:
         raise Skipped("give --truth FOLDER and --clones FOLDER")
-    for sheet in _oldest_of_each(read_sheets(corpus.truth), corpus.clones):
+    for sheet in oldest_of_each(read_sheets(corpus.truth), corpus.clones):
         corpus.install.embed("warm up")
         root = aged(sheet, corpus.clones, corpus.scratch / sheet.name, embedder="onnx")
         yield from _packets(corpus, sheet, root)
-
-
-def _oldest_of_each(sheets: Sequence[Sheet], clones: Path) -> list[Sheet]:
-    """For each repository, the first sheet of those that span the most commits."""
-
-    def age(sheet: Sheet) -> int:
-        return int(git(clones / sheet.project, "rev-list", "--count", "--first-parent", f"{sheet.base}..{sheet.later}"))
-
-    projects = dict.fromkeys(sheet.project for sheet in sheets)
-    return [max((sheet for sheet in sheets if sheet.project == project), key=age) for project in projects]
 
 
 def _packets(corpus: Corpus, sheet: Sheet, root: Path) -> Iterator[Figure]:

@@ -6,8 +6,11 @@ from functools import cache
 from pathlib import Path
 from statistics import median
 
+from msgspec.structs import replace
+
 import moorline
-from bench.speed.chunks import Chunk, Diff, Version, cut
+from bench.sheets import at_base, oldest_of_each, read_sheets
+from bench.speed.chunks import Chunk, Diff, Version, cut, has_same_tokens
 from bench.speed.corpus import Corpus
 from bench.speed.figures import Figure, ratio
 from bench.speed.parts.warm import against, run_cases
@@ -39,14 +42,23 @@ def measure(corpus: Corpus) -> Iterator[Figure]:
     git(root, "reset", "--quiet", "--hard", earlier[-1])
     chunks = cut(root, corpus.source.focus, _MOST_CHUNKS)
     yield from _costs(corpus, root, chunks)
+    yield from _followed(root, chunks, last)
+    if corpus.truth and corpus.clones:
+        for sheet in oldest_of_each(read_sheets(corpus.truth), corpus.clones):
+            root = at_base(sheet, corpus.clones, corpus.scratch / sheet.name)
+            for figure in _followed(root, cut(root, "", _MOST_CHUNKS), sheet.later):
+                yield replace(figure, work=f"{figure.work}, {sheet.project}")
 
+
+def _followed(root: Path, chunks: Sequence[Chunk], later: str) -> Iterator[Figure]:
+    """From the commit that is checked out to a later one."""
+    diff = Diff(root, git(root, "rev-parse", "HEAD").strip(), later)
     before = {file: Version(file, (root / file).read_bytes()) for file in {chunk.file for chunk in chunks}}
     baselines = moorline.capture_many(root, {chunk: [chunk._asdict()] for chunk in chunks}, source=False).baselines
-    git(root, "reset", "--quiet", "--hard", last)
+    git(root, "reset", "--quiet", "--hard", later)
     say(f"  Checking {len(chunks):,} chunks")
     verdicts = moorline.check(root, baselines)
     after = cache(lambda file: Version(file, (root / file).read_bytes() if (root / file).is_file() else b""))
-    diff = Diff(root, earlier[-1], last)
     yield from _accuracy(verdicts, diff, before.__getitem__, after)
     yield from _embedding_again(verdicts, diff, before.__getitem__, after)
 
@@ -76,7 +88,7 @@ def _accuracy(verdicts: Mapping[Chunk, moorline.Verdict], diff: Diff, before: Re
         chunk
         for chunk, place in fresh.items()
         if chunk not in intact
-        and (place in taken or before(chunk.file).code(*chunk[1:]) != after(place.file).code(*place[1:]))
+        and (place in taken or not has_same_tokens(chunk, before(chunk.file), place, after(place.file)))
     ]
     for chunk in (*lost[:_MOST_NAMED], *missed[:_MOST_NAMED]):
         found = verdicts[chunk].anchors[0]
