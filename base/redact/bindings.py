@@ -83,7 +83,7 @@ def _bindings(text: str, name: Name, before: str) -> Iterator[tuple[re.Match[str
     # In prose a name is followed by a space and a word, and then few of the patterns can match.
     if not compiled(r" (?![Aa]s |[Ss]tr|[Vv]alue)[A-Za-z]|[.,] |\.?$").match(text, name.end) or "ENV" in before:
         patterns += [(pattern, name.strength) for pattern in _ASSIGNED]
-        patterns += [(after, name.strength) for lead, after in _INTRODUCED.items() if compiled(lead).search(before)]
+        patterns += [(pattern, name.strength) for pattern in _introduced(text, name, before)]
         patterns += [(_COMPARED, weakened), (_ARGUMENT, _strength_of_call(name, before))]
     if name.text.startswith("-"):
         patterns.append((_OPTION, weakened))
@@ -92,6 +92,13 @@ def _bindings(text: str, name: Name, before: str) -> Iterator[tuple[re.Match[str
     for pattern, strength in patterns:
         if found := compiled(pattern).match(text, name.end):
             yield found, strength
+
+
+def _introduced(text: str, name: Name, before: str) -> Iterator[str]:
+    """What follows is tried first, since that takes one match and what goes before takes a search."""
+    for lead, after in _INTRODUCED.items():
+        if compiled(after).match(text, name.end) and compiled(lead).search(before):
+            yield after
 
 
 def _strength_of_call(name: Name, before: str) -> Strength:
