@@ -7,23 +7,26 @@ from tree_sitter import Node, Parser
 from moorline.grammars import load
 from moorline.grammars.shared.standins import as_name, blanked, changing, in_turn, spelled
 
-_BARE_AMPERSAND = re.compile(rb"""(?<!&)&(?![&#]|[A-Za-z]+;)|&&[^<>{}()]{0,200}</|=["'][^"'\n]{0,200}&&""")
+# Every file is searched for these, so each begins with a literal, which is many times as quick to find.
+_BARE_AMPERSAND = re.compile(rb"""&(?<!&&)(?![&#]|[A-Za-z]+;)|&&[^<>{}()]{0,200}</|=["'][^"'\n]{0,200}&&""")
 _JSX_TEXT = frozenset(("jsx_text", "string_fragment"))
 
 # The second word is blanked, so that it lies within the node and counts as a gap.
-_SECOND_WORD = re.compile(
-    rb"(export +)(type)(?=\s*\*)|(abstract +)(override)(?= +[\w$#])|(static +)(accessor)(?= +[\w$#])"
+_second_words = in_turn(
+    blanked(rb"export +(type)(?=\s*\*)"),
+    blanked(rb"abstract +(override)(?= +[\w$#])"),
+    blanked(rb"static +(accessor)(?= +[\w$#])"),
 )
 _VARIANCE = re.compile(rb"([<,]\s*)((?:in +out|in|out) +)(?=[A-Z_$][\w$]*\s*(?:[,>=]|extends\b))")
 _IMPORT_ASSERTION = re.compile(rb"""(["'] +)assert(?= *\{)""")
 _IMPORT_TYPE = re.compile(rb"""import\((\s*(?:"[^"\n]*"|'[^'\n]*')\s*)\)\.(?!then\b|catch\b|finally\b)""")
 # Without a semicolon before it, such a member is taken to continue the type above.
 _MEMBER_START = re.compile(
-    rb"\n[ \t]+(?=<\s*(?:const )?[\w$]+(?:\s*[,=]|\s+extends\b|\s*>\()|in(?:stanceof)?\??[:(<]"
+    rb"\n[ \t]++(?=<\s*(?:const )?[\w$]+(?:\s*[,=]|\s+extends\b|\s*>\()|in(?:stanceof)?\??[:(<]"
     rb"|\[[\w$]+: )"
 )
 # Without a comma after it, a parameter's last destructured name is taken for a member of an object type.
-_PATTERN_END = re.compile(rb"(?<=[\w$])\n[ \t]+(?=\}: )")
+_PATTERN_END = re.compile(rb"\n(?<=[\w$]\n)[ \t]++(?=\}: )")
 _TYPE_END = re.compile(rb"""(?:[\w$\])}'"`]|(?<!=)>)\s*(?://.*)?$""")
 _MODULE = rb"""(?:"[^"\n]*"|'[^'\n]*')"""
 _TYPE_KEYWORD = rb"any|unknown|never|string|number|boolean|symbol|object"
@@ -64,9 +67,9 @@ def _ampersands(source: bytes) -> bytes:
 
 
 def script(language: str, source: bytes) -> bytes:
-    source = _SECOND_WORD.sub(_blank_second_word, source)
+    source = _second_words(source)
     source = _VARIANCE.sub(lambda found: found[1] + found[2].replace(b" ", b"_"), source)
-    source = _IMPORT_ASSERTION.sub(rb"\1with  ", source)
+    source = _IMPORT_ASSERTION.sub(rb"\1with  ", source) if b" assert" in source else source
     source = _IMPORT_TYPE.sub(rb"Import<\1>|", source)
     starts = [found.end() for found in _MEMBER_START.finditer(source) if _follows_type(source, found.start())]
     ends = [found.end() for found in _PATTERN_END.finditer(source)]
@@ -78,11 +81,6 @@ def script(language: str, source: bytes) -> bytes:
     for end in ends:
         repaired[end - 1] = ord(",")
     return bytes(repaired)
-
-
-def _blank_second_word(found: re.Match[bytes]) -> bytes:
-    first, second = filter(None, found.groups())
-    return first + b" " * len(second)
 
 
 def _follows_type(source: bytes, end: int) -> bool:
