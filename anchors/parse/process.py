@@ -16,6 +16,7 @@ from moorline.anchors.parse.worker import READY
 from moorline.git.tree import Unreadable
 
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; from moorline.anchors.parse.worker import serve; serve()"
+_MOST_FILES = 20_000
 
 
 class Crashed(Exception):
@@ -32,8 +33,9 @@ class ParserProcess:
         self._child = child
         self._requests = child.stdin
         self._replies = child.stdout
-        # Set by the pool, which sends a file back to the process that parsed it.
-        self.lane: int | None = None
+        self._has_started = False
+        # Those whose trees it may still have.
+        self.files: set[str] = set()
 
     @classmethod
     def start(cls) -> "ParserProcess | None":
@@ -55,15 +57,24 @@ class ParserProcess:
             return None
         return cls(child)
 
-    def wait_until_ready(self) -> bool:
-        """False if it ended first. Anything that the interpreter prints as it starts is passed over."""
-        return any(line.endswith(READY) for line in self._replies)
+    def is_ready(self) -> bool:
+        """Waits for it to start up. If it has ended, it is stopped."""
+        if not self._has_started and self.is_alive():
+            # Anything that the interpreter prints as it starts is passed over.
+            self._has_started = any(line.endswith(READY) for line in self._replies)
+        if self._has_started and self.is_alive():
+            return True
+        self.stop()
+        return False
 
     def is_alive(self) -> bool:
         return self._child.poll() is None
 
     def ask(self, file: str, data: bytes, job: Job[Answer]) -> Answer | Unreadable:
         """If this raises, the process has been stopped."""
+        if len(self.files) >= _MOST_FILES:
+            self.files.clear()
+        self.files.add(file)
         try:
             pickle.dump((file, data, job), self._requests)
             self._requests.flush()
