@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from tree_sitter import Node, Parser, Tree
 
-from moorline.grammars.reader import Reader, Sink
+from moorline.grammars.reader import Place, Reader, Sink
 from moorline.grammars.reader import Role as Role
 from moorline.grammars.references import References
 
@@ -35,8 +35,11 @@ class Form(Sink, Protocol):
     def embed(self, node: Node, language: str) -> None:
         """Write the node's text as code in another language, or verbatim if it does not parse."""
 
-    def fragment(self, code: bytes, select: Callable[[Node], Node | None]) -> bool:
-        """Parse code in this language and write the node picked from its root. False, with nothing written, if none."""
+    def fragment(self, code: bytes, select: Callable[[Node], Node | None], origin: Place) -> bool:
+        """Parse code in this language and write the node picked from its root. False, with nothing written, if none.
+
+        The code has the same line breaks as its origin.
+        """
 
     def digest(self, node: Node) -> bytes:
         """A hash of the node's form, without writing it."""

@@ -1,17 +1,16 @@
 """The canonical form of syntax: a flat list of tokens, with nesting marked, less what the rules call insignificant."""
 
-from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
+from typing import NamedTuple, Self
 
 from tree_sitter import Node, Parser, Tree
 
 from moorline.anchors.span import digest
 from moorline.grammars import load
-from moorline.grammars.reader import Place
+from moorline.grammars.reader import Place, Stretch
 from moorline.grammars.rules import Extent, Form, Rewrite, Rules
-from moorline.grammars.shared.places import line_starts
 
 # Source text holds no NUL (such a file is binary), so joining tokens with one is unambiguous.
 SEPARATOR = b"\0"
@@ -42,9 +41,7 @@ class Writer:
         self._language = language
         self.tokens: list[bytes] = []
         self._rules = load.rules(language)
-        self._handlers = _handlers(language)
-        self._labels = _labels(language)
-        self._skeletal = _skeletal(language)
+        self._labels, self._handlers, self._skeletal, self._comments, self._ignored = _kinds(language)
         self._omit: set[int] = set()
         self._digests: dict[int, bytes] = {}
 
@@ -52,11 +49,11 @@ class Writer:
         return self.source[node.start_byte : node.end_byte]
 
     def significant(self, node: Node) -> list[Node]:
-        comments, ignored = self._rules.comments, self._rules.ignored
+        comments, ignored = self._comments, self._ignored
         return [
             child
             for child in node.children
-            if not ((child.type in comments and child.is_named) or (child.is_extra and child.type in ignored))
+            if (kind := child.kind_id) not in comments and not (kind in ignored and child.is_extra)
         ]
 
     def token(self, value: bytes, origin: Place | None = None) -> None:
@@ -141,23 +138,30 @@ class Writer:
     def embed(self, node: Node, language: str) -> None:
         assert language in self._rules.embeds, f"{self._language} must list {language} in its embeds"
         text = self.text(node)
-        inner, read = Writer(language, text), load.rules(language).reader
+        inner, read = self._nested(language, text, node), load.rules(language).reader
         if read:
             read(text).write(inner)
         elif (root := parse(language, text).root_node).has_error:
-            inner.token(text)
+            inner.token(text, Stretch(0, len(text)))
         else:
             inner.whole(root)
-        self.tokens += inner.tokens
+        self._adopt(inner)
 
-    def fragment(self, code: bytes, select: Callable[[Node], Node | None]) -> bool:
+    def fragment(self, code: bytes, select: Callable[[Node], Node | None], origin: Place) -> bool:
         root = parse(self._language, code).root_node
         node = None if root.has_error else select(root)
         if node is not None:
-            inner = Writer(self._language, code)
+            inner = self._nested(self._language, code, origin)
             inner.node(node)
-            self.tokens += inner.tokens
+            self._adopt(inner)
         return node is not None
+
+    def _nested(self, language: str, code: bytes, origin: Place) -> Self:
+        """For code that is parsed apart, and begins on the origin's first line."""
+        return type(self)(language, code)
+
+    def _adopt(self, inner: Self) -> None:
+        self.tokens += inner.tokens
 
     def digest(self, node: Node) -> bytes:
         if node.id not in self._digests:
@@ -192,74 +196,6 @@ class Writer:
             self.tokens.append(text)
 
 
-class Tracer(Writer):
-    """Also notes the first and last line, counted from 1, that each token comes from."""
-
-    def __init__(self, language: str, source: bytes) -> None:
-        super().__init__(language, source)
-        self.lines: list[tuple[int, int]] = []
-        self._owners: list[tuple[int, int]] = []
-        self._starts = line_starts(source)
-        self._plain = Writer(language, source)
-        self._plain.tokens = self.tokens
-
-    def node(self, node: Node) -> None:
-        if len(self.lines) < len(self.tokens):
-            self._attribute()
-        lines = self._lines_of(node)
-        if lines[0] == lines[1]:
-            # Nothing within one line needs tracing, and most nodes are.
-            self._plain._omit = self._omit
-            self._plain.node(node)
-            self.lines += [lines] * (len(self.tokens) - len(self.lines))
-        else:
-            self._owners.append(lines)
-            super().node(node)
-            self._leave()
-
-    @contextmanager
-    def within(self, origin: Place) -> Iterator[None]:
-        self._enter(origin)
-        yield
-        self._leave()
-
-    def _enter(self, origin: Place) -> None:
-        self._attribute()
-        self._owners.append(self._lines_of(origin))
-
-    def _leave(self) -> None:
-        self._attribute()
-        self._owners.pop()
-
-    def token(self, value: bytes, origin: Place | None = None) -> None:
-        self._attribute()
-        super().token(value)
-        if origin is not None:
-            self.lines.append(self._lines_of(origin))
-
-    def _lines_of(self, place: Place) -> tuple[int, int]:
-        """A place that ends with a line break does not reach the next line."""
-        start = place.start_byte
-        return bisect_right(self._starts, start), bisect_right(self._starts, max(start, place.end_byte - 1))
-
-    def _walk(self, node: Node, skipped: set[int]) -> None:
-        self._step(node, skipped, False)
-
-    def traced(self) -> list[tuple[bytes, int, int]]:
-        return [(token, *lines) for token, lines in zip(*self.located(), strict=True)]
-
-    def located(self) -> tuple[list[bytes], list[tuple[int, int]]]:
-        self._attribute()
-        return self.tokens, self.lines
-
-    def _attribute(self) -> None:
-        # A token written between nodes goes with the one before it.
-        first, last = (self._owners or self.lines or [(1, 1)])[-1]
-        for token in self.tokens[len(self.lines) :]:
-            mark = token[:1]
-            self.lines.append((first, first) if mark == OPEN else (last, last) if mark == CLOSE else (first, last))
-
-
 def show(tokens: list[bytes]) -> str:
     """The form as an indented outline, for people."""
     lines, depth = [], 0
@@ -274,30 +210,32 @@ def show(tokens: list[bytes]) -> str:
     return "\n".join(lines)
 
 
-@cache
-def _labels(language: str) -> dict[int, bytes]:
-    if load.rules(language).reader:
-        return {}
-    grammar = load.grammar(language)
-    labels = {kind: OPEN + (grammar.node_kind_for_id(kind) or "").encode() for kind in range(grammar.node_kind_count)}
-    return labels | {_ERROR_ID: OPEN + b"ERROR"}
+class _Kinds(NamedTuple):
+    """A language's rules by the ids of its nodes' kinds, which are quicker to ask a node for than their names."""
+
+    labels: dict[int, bytes]
+    handlers: dict[int, Rewrite | None]
+    skeletal: frozenset[int]
+    comments: frozenset[int]
+    ignored: frozenset[int]
 
 
 @cache
-def _handlers(language: str) -> dict[int, Rewrite | None]:
-    if load.rules(language).reader:
-        return {}
-    grammar, by_type = load.grammar(language), _compile(load.rules(language))
-    return {
-        kind: by_type.get(label[1:].decode()) if kind == _ERROR_ID or grammar.node_kind_is_named(kind) else None
-        for kind, label in _labels(language).items()
-    }
-
-
-@cache
-def _skeletal(language: str) -> frozenset[int]:
-    wanted = load.rules(language).skeletal
-    return frozenset(kind for kind, label in _labels(language).items() if label[1:].decode() in wanted)
+def _kinds(language: str) -> _Kinds:
+    rules = load.rules(language)
+    if rules.reader:
+        return _Kinds({}, {}, frozenset(), frozenset(), frozenset())
+    grammar, by_type = load.grammar(language), _compile(rules)
+    names = {kind: grammar.node_kind_for_id(kind) or "" for kind in range(grammar.node_kind_count)}
+    named = {*filter(grammar.node_kind_is_named, names), _ERROR_ID}
+    names[_ERROR_ID] = "ERROR"
+    return _Kinds(
+        labels={kind: OPEN + name.encode() for kind, name in names.items()},
+        handlers={kind: by_type.get(name) if kind in named else None for kind, name in names.items()},
+        skeletal=frozenset(kind for kind, name in names.items() if name in rules.skeletal),
+        comments=frozenset(kind for kind in named if names[kind] in rules.comments),
+        ignored=frozenset(kind for kind, name in names.items() if name in rules.ignored),
+    )
 
 
 def _compile(rules: Rules) -> dict[str, Rewrite]:

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from moorline.anchors.names import Names, SymbolPath
 from moorline.anchors.parse import canonical
+from moorline.anchors.parse.located import LocatingWriter
 from moorline.anchors.parse.tree import TreeReader
 from moorline.anchors.span import digest
 from moorline.grammars import load
@@ -107,7 +108,8 @@ class Syntax:
 
     def trace(self, path: SymbolPath) -> list[tuple[bytes, int, int]]:
         """Each canonical token with its first and last line."""
-        return [token for tracer in self._write(path, canonical.Tracer) for token in tracer.traced()]
+        forms = (writer.located() for writer in self._write(path, LocatingWriter))
+        return [(token, *lines) for form in forms for token, lines in zip(*form, strict=True)]
 
     def trace_of_lines(self, first: int, last: int) -> list[tuple[bytes, int, int]]:
         located = zip(*self.located_tokens, strict=True)
@@ -116,8 +118,8 @@ class Syntax:
     @cached_property
     def located_tokens(self) -> tuple[list[bytes], list[tuple[int, int]]]:
         """The whole file's trace, as its tokens and their lines."""
-        [tracer] = self._write((), canonical.Tracer)
-        return tracer.located()
+        [writer] = self._write((), LocatingWriter)
+        return writer.located()
 
     def fingerprint(self, path: SymbolPath, tokens: list[bytes] | None = None) -> str:
         """`tokens` saves writing the form again, for a caller that has it."""

@@ -152,9 +152,18 @@ class RangeFinder:
         first, last = code.lines(window)
         above, below = marks.margins
         lines = marks.outline.lines
-        start = first - above if above <= 0 else self._margin_end(code, first, -1, above, lines[0])
-        end = last + below if below <= 0 else self._margin_end(code, last, 1, below, lines[-1])
-        return min(start, last), max(end, min(start, last))
+        start = self._margin_end(code, first, -1, above, lines[0]) if above > 0 else first
+        end = self._margin_end(code, last, 1, below, lines[-1]) if below > 0 else last
+        if above < 0:
+            start = self._within_token(range(first, last + 1), -above, lines[0])
+        if below < 0:
+            end = self._within_token(range(last, start - 1, -1), -below, lines[-1])
+        return start, max(start, end)
+
+    def _within_token(self, inwards: range, depth: int, outermost: str) -> int:
+        """Where a range ends that cuts through a token: as deep in as before, unless the token was wrapped anew."""
+        is_as_before = depth < len(inwards) and self._sketch.lines[inwards[depth] - 1] == outermost
+        return inwards[depth] if is_as_before else inwards.start
 
     def _margin_end(self, code: Stream, line: int, outwards: int, size: int, outermost: str) -> int:
         """Among the lines without code beyond this one: that which ended the range, or else as many as it had."""

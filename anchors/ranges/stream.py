@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -100,7 +101,8 @@ class Stream:
         )
 
     def is_repeated(self, window: Window) -> bool:
-        return self._joined.count(self._bytes(*window)) > 1
+        has_a_token_to_itself = 1 in map(self._counts.__getitem__, self._tokens[window.start : window.stop])
+        return not has_a_token_to_itself and self._joined.count(self._bytes(*window)) > 1
 
     def windows_like(self, head: int, size: int, fingerprint: str) -> Iterator[Window]:
         for token in self._by_head.get(head, ()):
@@ -145,8 +147,12 @@ class Stream:
                 self._latest[line] = max(self._latest.get(line, 0), latest[first, last])
 
     @cached_property
+    def _counts(self) -> Counter[bytes]:
+        return Counter(self._tokens)
+
+    @cached_property
     def _by_head(self) -> dict[int, list[bytes]]:
         tokens: dict[int, list[bytes]] = {}
-        for token in set(self._tokens):
+        for token in self._counts:
             tokens.setdefault(crc32(token), []).append(token)
         return tokens

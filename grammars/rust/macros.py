@@ -52,7 +52,7 @@ def invocation(node: Node, form: Form) -> None:
         form.token(inside.strip())
     elif _QUOTING.search(name):
         _write_exactly(arguments, form, (arguments.children[0], arguments.children[-1]))
-    elif len(inside) > _MOST_BYTES or not form.fragment(b"const _:()=[%b];" % inside, select):
+    elif len(inside) > _MOST_BYTES or not form.fragment(b"const _:()=[%b];" % inside, select, arguments):
         _write_inside(arguments, form, is_list=True)
     form.close()
     if _lacks_semicolon(node, arguments):
@@ -68,7 +68,7 @@ def rule(node: Node, form: Form) -> None:
     form.children(node, [body])
     inside = form.text(body)[1:-1]
     code = b"fn f(){%b}" % _METAVARIABLE.sub(_DOLLAR, inside)
-    if len(inside) > _MOST_BYTES or _DOLLAR in inside or not form.fragment(code, _without_groups(_body)):
+    if len(inside) > _MOST_BYTES or _DOLLAR in inside or not form.fragment(code, _without_groups(_body), body):
         form.children(body, (body.children[0], body.children[-1]))
     form.close()
 
@@ -76,7 +76,7 @@ def rule(node: Node, form: Form) -> None:
 def tokens(node: Node, form: Form) -> None:
     inside = form.significant(node)
     form.open(node.type)
-    form.token(form.text(node)[:1])
+    form.token(form.text(node)[:1], inside[0])
     # The comma in (a,) makes a tuple, unless these are the arguments of a call.
     is_single = inside[0].type == "(" and sum(child.type == "," for child in inside) == 1
     _write_inside(node, form, is_list=not is_single or (inside[-2].type == "," and _follows_callee(node, form)))

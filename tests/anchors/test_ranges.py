@@ -105,6 +105,44 @@ def test_a_range_may_begin_and_end_anywhere(judge, start, end, old, new, status)
     assert judge(lines(start, end), SHOP, {"shop.py": after}).status == status
 
 
+MACRO = """\
+fn check(effects: &[Effect]) {
+    let count = effects.len();
+    assert!(
+        effects
+            .iter()
+            .any(|effect| effect.is_start()),
+        "none of {count} starts"
+    );
+    done(count);
+}
+"""
+REWRAPPED = re.sub(r"\n {8,}", "", MACRO)
+SCRIPT = "<template><p>{{ a }}</p></template>\n<script>\nconst a = 1\nconst b = 2\nconst c = 3\n</script>\n"
+FENCE = '# Use\n\n```json\n{\n  "a": 1,\n  "b": 2\n}\n```\n'
+TEXT = 'x = 1\ny = (\n    "one "\n    "two "\n    "three"\n)\n'
+
+
+@pytest.mark.parametrize(
+    ("anchor", "before", "after", "expected"),
+    [
+        (lines(1, 5, "a.rs"), MACRO, REWRAPPED, ("unchanged", 1, 3)),
+        (lines(6, 9, "a.rs"), MACRO, REWRAPPED, ("unchanged", 3, 5)),
+        (lines(1, 5, "a.rs"), MACRO, MACRO.replace("starts", "ends").replace("  .", "."), ("unchanged", 1, 5)),
+        (lines(1, 5, "a.rs"), MACRO, MACRO.replace("iter", "rev"), ("changed", 1, 5)),
+        (lines(3, 4, "a.vue"), SCRIPT, SCRIPT.replace("a = 1", "a =\n  1").replace("3", "4"), ("unchanged", 3, 5)),
+        (lines(3, 4, "a.vue"), SCRIPT, SCRIPT.replace("2", "4"), ("changed", 3, 4)),
+        (lines(1, 5, "a.md"), FENCE, FENCE.replace("1", "5"), ("changed", 1, 5)),
+        (lines(1, 3), TEXT, 'x = 1\ny = (\n    "one two "\n    "three"\n)\n', ("unchanged", 1, 4)),
+        (lines(1, 3), TEXT, TEXT.replace('"', "'"), ("unchanged", 1, 3)),
+    ],
+)
+def test_a_range_that_ends_within_a_macro_a_script_or_a_string_keeps_all_of_its_code(
+    judge, anchor, before, after, expected
+):
+    assert seen(judge(anchor, before, {anchor["file"]: after}))[:3] == expected
+
+
 @pytest.mark.parametrize(("old", "new", "expected"), [("a\n", "z\na\n", (3, 4)), ("c\n", "c  d\n", (2, 3))])
 def test_a_file_without_a_grammar_is_compared_as_text(judge, old, new, expected):
     text = "a\nb\nc\ne\n"
