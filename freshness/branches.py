@@ -25,8 +25,8 @@ _EXISTS = "exists"
 def add_branches(cases: list[Case], request: Request) -> list[Case]:
     """Where the budget or the clone cannot tell, the code stays missing or changed, as it was found."""
     failing = [case for case in cases if case.subject.spans_branches and _lacks_code(case)]
-    tip = request.resolver.tree.commit
-    history = request.repository.history() if failing and tip else None
+    tip = request.resolver.tree.commit if failing else None
+    history = request.repository.history() if tip else None
     if history is None or tip is None:
         return cases
     search, lineage = _Search(request, history, tip), Lineage(request)

@@ -4,7 +4,7 @@ A verdict's key holds its subject, the settings and HEAD. Beside it is kept what
 of the clone, all of which is looked at again before the verdict is used.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from moorline.freshness.lineage import Lineage
 from moorline.freshness.request import Request
 from moorline.freshness.subject import Subject
 from moorline.freshness.verdicts import Verdict
-from moorline.git.watched import Question, WatchedTree
+from moorline.git.watched import WatchedTree
 from moorline.graph.model import Baseline
 
 # These may not happen again.
@@ -39,7 +39,7 @@ class _Kept(NamedTuple):
 class _Circumstances(NamedTuple):
     """Shared by the verdicts of one check."""
 
-    answers: list[tuple[Question, str]]
+    answers: bytes
     # The baselines' commits, and whether the clone had each.
     commits: list[tuple[str, bool]]
     # The tips of all branches, if any baseline may be from another.
@@ -48,9 +48,8 @@ class _Circumstances(NamedTuple):
 
 def outcomes(subjects: Sequence[Subject], request: Request, tree: WatchedTree, kept: Cache) -> list[Outcome]:
     """The request's resolver must read through this tree."""
-    costly = [at for at, subject in enumerate(subjects) if not _is_settled_by_hashes(subject, request)]
     recall = _Recall(request, tree, kept)
-    keys = dict(zip(costly, recall.keys(subjects[at] for at in costly), strict=True)) if costly else {}
+    keys = recall.keys_of_costly(subjects)
     known = recall.still_true(list(keys.values()))
     found = {at: known[key] for at, key in keys.items() if key in known}
 
@@ -59,9 +58,17 @@ def outcomes(subjects: Sequence[Subject], request: Request, tree: WatchedTree, k
     found |= {at: Outcome(judgement.verdict, judgement.review_token) for at, judgement in judgements.items()}
     new = [at for at in rest if at in keys and _is_final(judgements[at])]
     if new and tree.is_steady and not request.ran_out:
-        with suppress(GitError):
+        with suppress(GitError, UnicodeEncodeError):
             recall.keep({keys[at]: found[at] for at in new}, [subjects[at] for at in new])
     return [found[at] for at in range(len(subjects))]
+
+
+def to_work_out(subjects: Sequence[Subject], request: Request, tree: WatchedTree, kept: Cache) -> list[Subject]:
+    """Those whose verdicts neither file hashes nor the cache would give."""
+    recall = _Recall(request, tree, kept)
+    keys = recall.keys_of_costly(subjects)
+    known = recall.still_true(list(keys.values()))
+    return [subjects[at] for at, key in keys.items() if key not in known]
 
 
 def _is_settled_by_hashes(subject: Subject, request: Request) -> bool:
@@ -90,11 +97,15 @@ class _Recall:
         self._kept = kept
         self._has = cache(self._has_commit)
 
-    def keys(self, subjects: Iterable[Subject]) -> list[bytes]:
+    def keys_of_costly(self, subjects: Sequence[Subject]) -> dict[int, bytes]:
+        """By their positions."""
         request, tree = self._request, self._tree
+        costly = {at: subject for at, subject in enumerate(subjects) if not _is_settled_by_hashes(subject, request)}
+        if not costly:
+            return {}
         place = (str(request.repository.root), tree.kind, tree.commit, tree.branch, request.repository.reach())
         common = key_for("verdict", place, request.settings, request.effort)
-        return [key_for(common, subject) for subject in subjects]
+        return {at: key_for(common, subject) for at, subject in costly.items()}
 
     def still_true(self, keys: Sequence[bytes]) -> dict[bytes, Outcome]:
         found = self._kept.get(keys, _Kept)
@@ -110,8 +121,7 @@ class _Recall:
         lineage = Lineage(self._request)
         are_ours = all(any(map(lineage.is_ours, each.verifications)) for each in subjects if each.spans_branches)
         circumstances = _Circumstances(
-            # Single files come first, being far cheaper to ask about than the whole tree.
-            answers=sorted(self._tree.answers.items(), key=lambda each: (not each[0][1], each)),
+            answers=self._tree.written_answers(),
             commits=[(commit, self._has(commit)) for commit in commits],
             branches=None if are_ours else self._branches(),
         )

@@ -85,8 +85,8 @@ class Backend(ABC):
     def path_setting(self, name: str) -> str | None: ...
 
     @abstractmethod
-    def is_set(self, name: str) -> bool:
-        """Whether a setting is true."""
+    def ignore_settings(self) -> tuple[str | None, bool]:
+        """`core.excludesFile` and `core.ignoreCase`."""
 
     @abstractmethod
     def has_attribute(self, path: str, name: str) -> bool: ...

@@ -80,8 +80,11 @@ class CommandBackend(Backend):
     def path_setting(self, name: str) -> str | None:
         return run(self._root, "config", "-z", "--path", "--get", name, no=(1,)).rstrip("\0") or None
 
-    def is_set(self, name: str) -> bool:
-        return run(self._root, "config", "--bool", "--get", name, no=(1,)).strip() == "true"
+    def ignore_settings(self) -> tuple[str | None, bool]:
+        options = ("-z", "--type=bool-or-str", "--get-regexp", r"^core\.(excludesfile|ignorecase)$")
+        rows = (row.partition("\n") for row in run(self._root, "config", *options, no=(1,)).split("\0"))
+        values = {name: value for name, _, value in rows}
+        return values.get("core.excludesfile"), values.get("core.ignorecase") == "true"
 
     def has_attribute(self, path: str, name: str) -> bool:
         return run(self._root, "check-attr", "-z", name, "--", path).endswith("\0set\0")

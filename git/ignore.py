@@ -54,22 +54,36 @@ class Rule(NamedTuple):
             return False
 
 
+class OuterRules(NamedTuple):
+    """What the tree's own files do not say."""
+
+    # They apply to the whole tree, weakest first.
+    contents: _Sheet = ()
+    ignore_case: bool = False
+
+    @classmethod
+    def of_files(cls, files: Iterable[Path], ignore_case: bool) -> "OuterRules":
+        return cls(tuple(_read(os.path.realpath(file)) for file in files), ignore_case)
+
+
+_NO_OUTER_RULES = OuterRules()
+
+
 class IgnoreRules:
-    def __init__(self, file_of: Callable[[str], bytes], outer: Iterable[bytes] = (), ignore_case: bool = False) -> None:
-        """`file_of` gives a folder's `.gitignore`. The `outer` files apply to the whole tree, weakest first."""
+    def __init__(self, file_of: Callable[[str], bytes], outer: OuterRules = _NO_OUTER_RULES) -> None:
+        """`file_of` gives a folder's `.gitignore`."""
         self._file_of = file_of
-        self._ignore_case = ignore_case
-        self._outer = tuple(outer)
+        self._outer, self._ignore_case = outer
         self._sheets: dict[str, _Sheet] = {}
         self._folders: dict[str, bool] = {}
 
     @classmethod
-    def on_disk(cls, root: Path, outer_files: Iterable[Path] = (), ignore_case: bool = False) -> "IgnoreRules":
+    def on_disk(cls, root: Path, outer: OuterRules = _NO_OUTER_RULES) -> "IgnoreRules":
         def file_of(folder: str) -> bytes:
             data = _read(os.path.join(root, folder, ".gitignore"))
             return data if data and os.path.realpath(root / folder) == str(root / folder) else b""
 
-        return cls(file_of, (_read(os.path.realpath(file)) for file in outer_files), ignore_case)
+        return cls(file_of, outer)
 
     def ignores(self, path: str, is_folder: bool = False) -> bool:
         for folder in folders_above(path):

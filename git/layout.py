@@ -10,6 +10,7 @@ from moorline.base.errors import GitError, InputError
 OBJECT_ID = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
 BRANCHES = "refs/heads/"
 _SYMBOLIC_DEPTH = 5
+_BARE = re.compile(r"\n\s*bare\s*=\s*true")
 
 
 class Head(NamedTuple):
@@ -30,8 +31,10 @@ class Layout(NamedTuple):
         """Whether the root only holds the repository, and perhaps the folders of its worktrees."""
         if self.is_named or self.git_dir != self.common_dir:
             return False
-        settings = (read_small(f"{self.git_dir}/{name}") or "" for name in ("config", "config.worktree"))
-        return any(re.search(r"(?im)^\s*bare\s*=\s*true", text) for text in settings)
+        settings = (read_small(f"{self.git_dir}/config") or "").lower()
+        if "worktreeconfig" in settings:
+            settings += "\n" + (read_small(f"{self.git_dir}/config.worktree") or "").lower()
+        return _BARE.search(settings) is not None
 
     def worktrees(self) -> list[Path]:
         """The linked ones."""

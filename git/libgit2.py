@@ -130,9 +130,10 @@ class Libgit2Backend(Backend):
         with self._repository() as repository:
             return os.path.expanduser(repository.config[name] or "") or None if name in repository.config else None
 
-    def is_set(self, name: str) -> bool:
+    def ignore_settings(self) -> tuple[str | None, bool]:
         with self._repository() as repository:
-            return name in repository.config and bool(repository.config.get_bool(name))
+            ignore_case = "core.ignoreCase" in repository.config and repository.config.get_bool("core.ignoreCase")
+        return self.path_setting("core.excludesFile"), bool(ignore_case)
 
     def has_attribute(self, path: str, name: str) -> bool:
         with self._repository() as repository:

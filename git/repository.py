@@ -159,8 +159,9 @@ class Repository:
             return {}
         return {path: entry.id for path, _, entry in backend.differences(None, found.entry.id) if entry}
 
-    def is_set(self, name: str) -> bool:
-        return self._settings_backend().is_set(name)
+    def ignore_settings(self) -> tuple[Path | None, bool]:
+        excludes_file, ignore_case = self._settings_backend().ignore_settings()
+        return self.root / os.path.expanduser(excludes_file) if excludes_file else None, ignore_case
 
     def _settings_backend(self) -> Backend:
         # Only git itself follows every kind of include and override in its settings.

@@ -1,7 +1,8 @@
 """The files on disk, inside git or outside it."""
 
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,10 +11,11 @@ from moorline.base.errors import GitError
 from moorline.base.paths import folders_above, is_claim_file
 from moorline.git.backend import LINK, SUBMODULE, Index
 from moorline.git.disk import Disk
-from moorline.git.ignore import IgnoreRules
-from moorline.git.layout import Layout
+from moorline.git.ignore import IgnoreRules, OuterRules
+from moorline.git.layout import Head, Layout
 from moorline.git.paths import INSIDE_GIT, NO_SUBMODULE, confine
 from moorline.git.tree import Content, NoFile, Tree, Unreadable
+from moorline.git.witness import Status, Witness, settled_statuses
 
 if TYPE_CHECKING:
     from moorline.git.repository import Repository
@@ -80,18 +82,24 @@ class WorkingTree:
     def __init__(self, repository: "Repository", layout: Layout) -> None:
         self._repository = repository
         self._layout = layout
-        self._root = str(layout.root)
-        self._disk = Disk(self._root)
+        self.root = str(layout.root)
+        self._disk = Disk(self.root)
         self._submodules: dict[str, Tree | None] = {}
         self._looked_up: dict[str, bool] = {}
+        self._began_ns = time.time_ns()
+        self._statuses: dict[str, Status | None] = {}
 
-    @cached_property
+    @property
     def commit(self) -> str | None:
-        return self._repository.head().commit
+        return self._head.commit
+
+    @property
+    def branch(self) -> str | None:
+        return self._head.branch
 
     @cached_property
-    def branch(self) -> str | None:
-        return self._repository.head().branch
+    def _head(self) -> Head:
+        return self._repository.head()
 
     def read(self, path: str) -> Content:
         plain = confine(path)
@@ -112,18 +120,18 @@ class WorkingTree:
     @cached_property
     def _git_folder(self) -> str | None:
         """Git's folder, if it lies in the working tree under a name of the user's choosing."""
-        folder, inside = str(self._layout.common_dir), os.path.join(self._root, "")
+        folder, inside = str(self._layout.common_dir), os.path.join(self.root, "")
         name = folder.removeprefix(inside).replace(os.sep, "/")
         return f"{name}/" if folder.startswith(inside) and name != ".git" else None
 
     def _may_be_left_out(self, path: str) -> bool:
         """A cheap test that spares most deletions a look at the index."""
-        if self._layout.may_be_sparse() or ("/" in path and os.path.exists(f"{self._root}/.gitmodules")):
+        if self._layout.may_be_sparse() or ("/" in path and os.path.exists(f"{self.root}/.gitmodules")):
             return True
         # A submodule that `.gitmodules` does not list is checked out as an empty folder.
         for folder in reversed(list(folders_above(path))):
             try:
-                with os.scandir(f"{self._root}/{folder}") as entries:
+                with os.scandir(f"{self.root}/{folder}") as entries:
                     return next(entries, None) is None
             except OSError:
                 continue
@@ -180,7 +188,7 @@ class WorkingTree:
 
     def uncommitted(self) -> set[str]:
         found = {path for path, differs in self._status.items() if differs and not is_claim_file(path)}
-        if os.path.exists(f"{self._root}/.gitmodules"):
+        if os.path.exists(f"{self.root}/.gitmodules"):
             for path in self._submodule_paths:
                 found.update(f"{path}/{inner}" for inner in self._uncommitted_in(path))
         return found
@@ -200,11 +208,28 @@ class WorkingTree:
     def is_ignored(self, path: str) -> bool:
         return any(map(self._is_ignored, self._disk.names(path)))
 
+    def is_plain(self, path: str) -> bool:
+        """Whether it is in its plain form, and neither behind a link nor in a submodule."""
+        return self._disk.names(path) == {path} and not any(map(self._submodule, folders_above(path)))
+
+    def witness(self, plain: Collection[str]) -> Witness | None:
+        """For what these paths hold or list, and whether they are ignored, as this tree has answered or will."""
+        if self._layout.may_be_sparse():
+            return None
+        folders = {"", *(folder for path in plain for folder in folders_above(path))}
+        inside = {*plain, *folders, *(os.path.join(folder, ".gitignore") for folder in folders)}
+        absolute = [*(f"{self.root}/{path}" for path in inside), f"{self._layout.git_dir}/index"]
+        statuses = settled_statuses(absolute, self._began_ns)
+        return Witness(statuses, self._outer_rules) if statuses else None
+
+    def bears_out(self, witness: Witness) -> bool:
+        return witness.holds(self._statuses) and witness.outer_rules == self._outer_rules
+
     def _is_ignored(self, plain: str) -> bool:
         for folder in folders_above(plain):
             if (submodule := self._submodule(folder)) and folder in self._index.entries:
                 return submodule.is_ignored(plain[len(folder) + 1 :])
-        is_folder = os.path.isdir(f"{self._root}/{plain}") and not os.path.islink(f"{self._root}/{plain}")
+        is_folder = os.path.isdir(f"{self.root}/{plain}") and not os.path.islink(f"{self.root}/{plain}")
         if not self._rules.ignores(plain, is_folder):
             return False
         if is_folder:
@@ -219,7 +244,7 @@ class WorkingTree:
         return self._looked_up[file]
 
     def _is_file(self, path: str) -> bool:
-        return os.path.isfile(f"{self._root}/{path}") or os.path.islink(f"{self._root}/{path}")
+        return os.path.isfile(f"{self.root}/{path}") or os.path.islink(f"{self.root}/{path}")
 
     def _submodule(self, path: str) -> Tree | None:
         if path not in self._submodules:
@@ -249,7 +274,11 @@ class WorkingTree:
 
     @cached_property
     def _rules(self) -> IgnoreRules:
+        return IgnoreRules.on_disk(self._layout.root, self._outer_rules)
+
+    @cached_property
+    def _outer_rules(self) -> OuterRules:
+        excludes_file, ignore_case = self._repository.ignore_settings()
         settings = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
-        personal = self._repository.path_setting("core.excludesFile") or Path(settings, "git", "ignore")
-        outer = [personal, self._layout.common_dir / "info" / "exclude"]
-        return IgnoreRules.on_disk(self._layout.root, outer, ignore_case=self._repository.is_set("core.ignoreCase"))
+        personal = excludes_file or Path(settings, "git", "ignore")
+        return OuterRules.of_files([personal, self._layout.common_dir / "info" / "exclude"], ignore_case)

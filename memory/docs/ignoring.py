@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from moorline.git.ignore import IgnoreRules
+from moorline.git.ignore import IgnoreRules, OuterRules
 from moorline.memory.docs.documents import Page
 from moorline.memory.docs.references import Reference, references
 from moorline.memory.docs.statements import without_code
@@ -14,7 +14,7 @@ _COMMENT = re.compile(r"(?:<!--|\{/\*|(?<!\S)#) *moorline-ignore(?P<file>-file)?
 
 def kept_documents(pages: list[Page], patterns: Sequence[str]) -> list[Page]:
     """The patterns are those of `.gitignore`."""
-    rules = IgnoreRules(lambda _: b"", ["\n".join(patterns).encode()])
+    rules = IgnoreRules(lambda _: b"", OuterRules(("\n".join(patterns).encode(),)))
     return [page for page in pages if not rules.ignores(page.file.lstrip("/"))]
 
 

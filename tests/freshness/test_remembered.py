@@ -1,8 +1,10 @@
 """The cache changes how long an answer takes, and nothing else."""
 
+import os
 import random
 import subprocess
 import sys
+import time
 from subprocess import DEVNULL
 
 import pytest
@@ -11,6 +13,8 @@ import moorline
 from moorline.anchors.resolver import Resolver
 from moorline.base import limits
 from moorline.base.cache import Cache
+from moorline.git import witness
+from moorline.git.disk import Disk
 from tests.samples import FILLER, PARSE
 
 SETTINGS = 'LIMIT = 3\nTOKEN = "ghp_' + "a1B2c3D4e5" * 4 + '"\n'
@@ -83,6 +87,73 @@ def test_cached_and_uncached_answers_are_the_same(repo, monkeypatch, seed):
     for _ in range(14):
         change_something(repo, pick)
         assert answers(repo) == answers(repo) == uncached_answers(repo, monkeypatch)
+
+
+@pytest.fixture
+def settle(repo, monkeypatch):
+    """Lets the files' times come to rest, and asks until the answers are witnessed."""
+    monkeypatch.setattr(witness, "_TICK_NS", 30_000_000)
+
+    def ask():
+        time.sleep(0.05)
+        return [answers(repo) for _ in range(3)][-1]
+
+    return ask
+
+
+@pytest.mark.parametrize("seed", range(3, 5))
+def test_witnessed_and_uncached_answers_are_the_same(repo, monkeypatch, settle, seed):
+    pick = random.Random(seed)
+    for _ in range(10):
+        change_something(repo, pick)
+        assert settle() == uncached_answers(repo, monkeypatch)
+
+
+def test_a_server_reads_only_the_cited_files_again(repo, monkeypatch, settle):
+    repo.commit({"net.py": FETCH.replace("5", "9")})
+    settle()
+    read, real = [], Disk.read
+    monkeypatch.setattr(Disk, "read", lambda disk, path: read.append(path) or real(disk, path))
+    assert repo.memory.context("fetch", limit=1).claims[0].freshness == "content"
+    assert read == ["net.py"]
+
+
+def edit_keeping_size_and_time(repo):
+    before = (repo.root / "settings.py").stat()
+    with (repo.root / "settings.py").open("r+") as file:
+        file.write("LIMIT = 4")
+    os.utime(repo.root / "settings.py", ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def remove_the_dependency(repo):
+    repo.write({"settings.py": None})
+
+
+def exclude_outside_the_tree(repo):
+    repo.git("rm", "-q", "--cached", "net.py")
+    (repo.root / ".git" / "info" / "exclude").write_text("net.py\n")
+
+
+@pytest.mark.parametrize("change", [edit_keeping_size_and_time, remove_the_dependency, exclude_outside_the_tree])
+def test_a_witness_misses_no_quiet_change(repo, monkeypatch, settle, change):
+    def fetch():
+        return repo.memory.context("fetch", limit=1).claims[0]
+
+    repo.commit({"net.py": FETCH.replace("5", "9")})
+    settle()
+    before = [fetch() for _ in range(3)][-1]
+    change(repo)
+    assert fetch() != before and answers(repo) == uncached_answers(repo, monkeypatch)
+
+
+def test_a_new_process_gives_the_packet_that_a_warm_one_does(repo, monkeypatch):
+    monkeypatch.delenv("MOORLINE_EMBEDDER")
+    repo.memory.context("fetch")
+    repo.write({"net.py": FETCH.replace("5", "9")})
+    command = [sys.executable, "-m", "moorline", "graph", "context", "fetch"]
+    cold = subprocess.run(command, cwd=repo.root, capture_output=True, text=True, check=True).stdout
+    cache_of(repo).unlink()
+    assert "wait=9" in cold and cold.strip() == repo.memory.context("fetch").to_markdown().strip()
 
 
 def test_a_query_that_is_killed_as_it_writes_leaves_the_answers_as_they_were(repo, monkeypatch):
