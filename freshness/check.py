@@ -13,7 +13,7 @@ from moorline.freshness.classify import classify
 from moorline.freshness.dependencies import add_dependencies
 from moorline.freshness.evidence import add_evidence
 from moorline.freshness.explain import explain, reason_for
-from moorline.freshness.impact import add_impact
+from moorline.freshness.impact import add_changes, add_impact
 from moorline.freshness.locate import locate
 from moorline.freshness.request import Request
 from moorline.freshness.sighting import Sighting
@@ -25,7 +25,7 @@ from moorline.graph.model import Anchor, Baseline, Verification
 
 # A pass returns the cases in the order given, with what it has found out.
 Pass = Callable[[list[Case], Request], list[Case]]
-_PASSES: tuple[Pass, ...] = (locate, add_branches, add_dependencies, add_impact, add_evidence)
+_PASSES: tuple[Pass, ...] = (locate, add_branches, add_changes, add_dependencies, add_impact, add_evidence)
 
 
 class Judgement(NamedTuple):

@@ -1,7 +1,7 @@
 """What a check sees of one baseline."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from moorline.anchors.reasons import Reason, Why
 from moorline.anchors.references.model import DependencyKind as DependencyKind
@@ -10,6 +10,9 @@ from moorline.anchors.span import Span, Target
 from moorline.freshness.verdicts import BROKEN, Place, Status
 from moorline.git.tree import NoFile, Unreadable
 from moorline.graph.model import Baseline
+
+if TYPE_CHECKING:
+    from moorline.anchors.diffs.change import Change
 
 # The first line and the text of each definition.
 Texts = tuple[tuple[int, str], ...]
@@ -52,6 +55,8 @@ class Sighting(NamedTuple):
     last_file: str | None = None
     # The unmerged branch that has the code, which this tree's history never had.
     branch: str | None = None
+    # Stale code, laid over what it was.
+    change: "Change | None" = None
 
     @property
     def is_stale(self) -> bool:

@@ -1,6 +1,7 @@
 """What a statement about code mentions, in a form that can be looked for in the code."""
 
 import re
+from collections import Counter
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,6 +15,7 @@ _PATH = re.compile(r"(?<![\w/.:<>*{}~$-])(?:[\w.@-]+/)*[\w.-]*\w\.[a-z][a-z0-9]{
 _CODE_SHAPE = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|_[^\W_]|[^\W_]_")
 _NUMBER = re.compile(r"(?<![\w.])v?(\d+(?:[,_]\d{3})*(?!\d))((?:\.\d+)*)|(?<![\w.)\]])(\.\d+)")
 _LONGEST_NUMBER = 24
+_TO_SPACES = {code: " " for code in range(128) if not chr(code).isalnum() and chr(code) != "_"}
 
 
 class Mentions(NamedTuple):
@@ -45,6 +47,14 @@ def is_code_shaped(word: str) -> bool:
 def words_in(text: str) -> list[str]:
     """Words and identifiers, as written."""
     return _WORD.findall(text)
+
+
+def count_words(text: str) -> Counter[str]:
+    """Of `words_in`, and several times as quick for a whole file."""
+    counts = Counter(text.translate(_TO_SPACES).split())
+    for run in [run for run in counts if not (run.isascii() and run.isidentifier())]:
+        counts.update(words_in(run) * counts.pop(run))
+    return counts
 
 
 def stems_in(text: str) -> frozenset[str]:

@@ -87,7 +87,7 @@ def _replaced(old: _Lines, new: _Lines) -> list[Line]:
 
 
 def _signed(sign: Sign, lines: _Lines) -> list[Line]:
-    return [Line(sign, line.number, line.text, line.member, line.is_comment and _has_words(line)) for line in lines]
+    return [Line(sign, line.text, line.member, line.is_comment and _has_words(line)) for line in lines]
 
 
 def _has_words(line: SourceLine) -> bool:

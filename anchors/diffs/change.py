@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-_LAYOUT = dict.fromkeys(map(ord, " \t\r\n,;'\"`"))
+_LAYOUT = b" \t\r\n,;'\"`"
 _QUOTE = re.compile("['\"`]")
 _STRING_OR_LAYOUT = re.compile(r"""(["'`])((?:\\.|(?!\1).)*+)\1|[\s,;]+""")
 
@@ -18,8 +18,6 @@ class Sign(StrEnum):
 
 class Line(NamedTuple):
     sign: Sign
-    # In the old file if it was removed, and else in the new one.
-    number: int
     text: str
     # The method, key or section that holds it, within the span.
     member: str = ""
@@ -51,4 +49,4 @@ def squeezed(text: str) -> str:
 
 def flattened(text: str) -> str:
     """As `squeezed`, and far quicker, but strings lose their spaces and commas too."""
-    return text.translate(_LAYOUT)
+    return text.encode().translate(None, _LAYOUT).decode()

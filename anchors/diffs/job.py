@@ -12,7 +12,6 @@ class Question(NamedTuple):
     # The baseline's text, for when the old file is not to be had; and whether that text is all of it.
     texts: tuple[str, ...]
     whole: bool
-    first_line: int
     # What is cited now, if it is not where it was.
     now: Target | None = None
 
@@ -29,7 +28,10 @@ class Differences(NamedTuple):
         return True
 
     def run(self, document: Document) -> list[Change | None]:
+        from moorline.anchors.diffs.abridged import abridged
         from moorline.anchors.diffs.versions import span_change
 
-        earlier = None if self.old_data is None else Document(self.old_file, self.old_data)
+        earlier = abridged(self.questions, document)
+        if earlier is None and self.old_data is not None:
+            earlier = Document(self.old_file, self.old_data)
         return [span_change(question, earlier, document) for question in self.questions]

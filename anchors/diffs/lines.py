@@ -1,7 +1,6 @@
 """One version of a span, as lines that know what they mean."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 
 from moorline.anchors.names import SymbolPath, display
 from moorline.anchors.parse.canonical import CLOSE, OPEN
@@ -10,20 +9,22 @@ from moorline.anchors.span import Span
 from moorline.base.redact import redact
 
 
-@dataclass(slots=True)
 class SourceLine:
-    number: int
-    # Redacted, and less the indentation of the span's first line.
-    text: str
-    # The canonical tokens that begin on it.
-    tokens: list[bytes] = field(default_factory=list)
-    # Tokens that began on an earlier line and run through this one, as a long string does.
-    continued: list[bytes] = field(default_factory=list)
-    # Whether its text must be compared, because its tokens do not stand for just this line.
-    by_text: bool = False
-    is_redacted: bool = False
-    member: str = ""
-    depth: int = 0
+    __slots__ = ("by_text", "continued", "depth", "is_redacted", "member", "number", "text", "tokens")
+
+    def __init__(self, number: int, text: str, *, is_redacted: bool) -> None:
+        self.number = number
+        # Redacted, and less the indentation of the span's first line.
+        self.text = text
+        self.is_redacted = is_redacted
+        # The canonical tokens that begin on it.
+        self.tokens: list[bytes] = []
+        # Tokens that began on an earlier line and run through this one, as a long string does.
+        self.continued: list[bytes] = []
+        # Whether its text must be compared, because its tokens do not stand for just this line.
+        self.by_text = False
+        self.member = ""
+        self.depth = 0
 
     @property
     def is_comment(self) -> bool:

@@ -6,6 +6,7 @@ their verdicts never rest on this, so they are not worth a parse.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from moorline.anchors.diffs.change import Change, Line, Sign, squeezed
 from moorline.anchors.diffs.stretches import stretches
@@ -19,7 +20,12 @@ _DOCSTRING = re.compile(r'(?<=:\n)[ \t]*"""(?s:.*?)"""')
 
 def code_of(line: str) -> str:
     """Without its comment and its layout."""
-    return squeezed(_COMMENT.sub("", line))
+    return squeezed(_uncommented(line))
+
+
+@lru_cache(maxsize=1 << 15)
+def _uncommented(line: str) -> str:
+    return _COMMENT.sub("", line)
 
 
 def rough_change(before: Texts, after: Texts) -> Change:
@@ -34,12 +40,12 @@ def rough_change(before: Texts, after: Texts) -> Change:
 
 
 def _lines(texts: Texts) -> Iterator[Line]:
-    for first, text in texts:
+    for _, text in texts:
         margin = text[: len(text) - len(text.lstrip(" \t"))]
         bare = _DOCSTRING.sub(lambda found: "\n" * found[0].count("\n"), text).split("\n")
-        for number, (line, code) in enumerate(zip(text.split("\n"), bare, strict=True), first):
+        for line, code in zip(text.split("\n"), bare, strict=True):
             if line.strip():
-                yield Line(Sign.KEPT, number, line.removeprefix(margin), "", not _COMMENT.sub("", code).strip())
+                yield Line(Sign.KEPT, line.removeprefix(margin), "", not _uncommented(code).strip())
 
 
 def _aligned(old: Sequence[Line], new: Sequence[Line], old_keys: list[str], new_keys: list[str]) -> Change:

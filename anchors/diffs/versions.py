@@ -21,7 +21,7 @@ def span_change(question: Question, earlier: Document | None, document: Document
         return align(text_lines(old.texts), text_lines(new.texts))
     if not question.texts:
         return None
-    stored = text_lines((question.first_line, text) for text in question.texts)
+    stored = text_lines((1, text) for text in question.texts)
     change = align(stored, text_lines(new.texts) if isinstance(new, Span) else [])
     return change if question.whole else _without_the_tail(change)
 

@@ -9,6 +9,7 @@ from moorline.anchors.reasons import Reason, Why
 from moorline.base.redact import MARK, redact
 from moorline.freshness.request import Request
 from moorline.freshness.sighting import GONE, ChangedDependency, Cited, Sighting, target_of
+from moorline.freshness.subject import Case
 from moorline.freshness.verdicts import Status
 from moorline.git.tree import Unreadable
 
@@ -47,6 +48,17 @@ def anchor_changes(stale: Mapping[Cited, Sighting], request: Request) -> dict[Ci
     return changes
 
 
+def with_change(case: Case, changes: Mapping[Cited, Change | Why]) -> Case:
+    better = {}
+    for cited, sighting in case.cited() if any(sighting.is_stale for sighting in case.sightings) else ():
+        change = changes.get(cited)
+        if isinstance(change, Change):
+            better[cited] = sighting._replace(change=change)
+        elif sighting.status is Status.CHANGED and not sighting.why:
+            better[cited] = sighting._replace(why=change)
+    return case.updated(better)
+
+
 def dependency_change(dependency: ChangedDependency) -> Change:
     """With the text of one side missing, the other would only seem added or removed."""
     has_before, has_after = dependency.before or dependency.is_new, dependency.after or dependency.state == GONE
@@ -56,7 +68,7 @@ def dependency_change(dependency: ChangedDependency) -> Change:
 def _question(cited: Cited, sighting: Sighting) -> Question:
     baseline = cited.baseline
     now = sighting.span.target if sighting.span else None
-    return Question(target_of(baseline), baseline.text, baseline.whole, baseline.start_line or 1, now)
+    return Question(target_of(baseline), baseline.text, baseline.whole, now)
 
 
 def _why_unseen(cited: Cited, sighting: Sighting) -> Reason:

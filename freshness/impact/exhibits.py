@@ -7,7 +7,7 @@ from typing import NamedTuple
 from moorline.anchors.diffs.change import Change, flattened
 from moorline.anchors.references.model import DependencyKind
 from moorline.base.redact import redact
-from moorline.wording.mentions import stems_of, words_in
+from moorline.wording.mentions import count_words, stems_of
 
 
 class FileText:
@@ -23,15 +23,15 @@ class FileText:
 
     @cached_property
     def words(self) -> Counter[str]:
-        return Counter(words_in(self.text))
+        return count_words(self.text)
 
     @cached_property
     def stems(self) -> Counter[str]:
-        stems: Counter[str] = Counter()
+        stems: dict[str, int] = {}
         for word, count in self.words.items():
             for stem in stems_of(word):
-                stems[stem] += count
-        return stems
+                stems[stem] = stems.get(stem, 0) + count
+        return Counter(stems)
 
     @cached_property
     def flattened(self) -> str:

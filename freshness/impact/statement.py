@@ -44,4 +44,4 @@ class Statement:
 
     def weight(self, stems: Iterable[str]) -> float:
         """Of some of its own stems. The rarer one is in the cited files, the more it says where to look."""
-        return math.fsum(self._weights[stem] for stem in stems)
+        return math.fsum(map(self._weights.__getitem__, stems))

@@ -5,10 +5,9 @@ from functools import cache
 
 from moorline.anchors.diffs.change import Change, Line, Sign
 from moorline.anchors.names import display
-from moorline.anchors.reasons import Why
 from moorline.base.text import decode
 from moorline.freshness.impact.assess import assess
-from moorline.freshness.impact.changes import UNSEEN, anchor_changes, dependency_change
+from moorline.freshness.impact.changes import UNSEEN, dependency_change
 from moorline.freshness.impact.exhibits import Exhibit, FileText
 from moorline.freshness.impact.loose import for_loose_words
 from moorline.freshness.impact.reading import read
@@ -16,21 +15,18 @@ from moorline.freshness.impact.statement import Statement
 from moorline.freshness.request import Request
 from moorline.freshness.sighting import GONE, Cited, Sighting
 from moorline.freshness.subject import Case, Study
-from moorline.freshness.verdicts import BROKEN, Status
+from moorline.freshness.verdicts import BROKEN
 
 
 def studied(cases: Sequence[Case], request: Request) -> list[Case]:
-    gatherer = _Gatherer(cases, request)
+    gatherer = _Gatherer(request)
     return [gatherer.studied(case) for case in cases]
 
 
 class _Gatherer:
-    def __init__(self, cases: Sequence[Case], request: Request) -> None:
+    def __init__(self, request: Request) -> None:
         self._resolver = request.resolver
         self._file = cache(self._read)
-        sightings = {cited: sighting for case in cases for cited, sighting in case.cited()}
-        stale = {cited: each for cited, each in sightings.items() if each.is_stale and not cited.baseline.directory}
-        self._changes = anchor_changes(stale, request)
         self._dependency_change = cache(dependency_change)
 
     def studied(self, case: Case) -> Case:
@@ -41,27 +37,21 @@ class _Gatherer:
         assessment = assess(statement, readings, dependencies_known=is_known) if case.subject.text.strip() else None
         if assessment and case.subject.is_loose:
             assessment = for_loose_words(assessment, case.subject.text)
-        explained = {
-            cited: sighting._replace(why=why)
-            for cited, sighting in case.cited()
-            if sighting.status is Status.CHANGED and not sighting.why
-            if isinstance(why := self._changes[cited], Why)
-        }
-        return case.updated(explained)._replace(study=Study(readings, assessment))
+        return case._replace(study=Study(readings, assessment))
 
     def _cited(self, cited: Cited, sighting: Sighting) -> Exhibit:
         baseline = cited.baseline
         file = sighting.file_now(baseline)
         now = self._file(file)
         if sighting.is_touched_itself:
-            change = self._changes.get(cited)
+            change = sighting.change or UNSEEN
         else:
             span = sighting.span or baseline
             change = _unchanged(now, span.start_line, span.end_line)
         return Exhibit(
             file,
             display(baseline.path) if baseline.path else None,
-            change if isinstance(change, Change) else UNSEEN,
+            change,
             now,
             is_gone=sighting.is_gone,
             is_missing=sighting.status in BROKEN,
@@ -85,5 +75,5 @@ class _Gatherer:
 
 def _unchanged(now: FileText, first: int | None, last: int | None) -> Change:
     """These lines are only weighed and never shown, so they need no redaction."""
-    numbered = enumerate(now.lines[first - 1 : last], first) if first else ()
-    return Change(tuple(Line(Sign.KEPT, number, text) for number, text in numbered))
+    lines = now.lines[first - 1 : last] if first else ()
+    return Change(tuple(Line(Sign.KEPT, text) for text in lines))

@@ -1,6 +1,10 @@
-import pytest
+from collections import Counter
 
-from moorline.wording.mentions import mentions, numbers_in, stems_in
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from moorline.wording.mentions import count_words, mentions, numbers_in, stems_in, words_in
 
 
 def test_names_are_what_is_quoted_or_shaped_like_code():
@@ -28,3 +32,8 @@ def test_a_number_has_one_spelling(text, numbers):
 
 def test_numbers_may_be_spelled_out():
     assert mentions("Tried three times, for 30 s.").numbers == {"3", "30"}
+
+
+@given(st.text(st.sampled_from("ab_19 .é—\n²")))
+def test_counted_words_are_those_that_are_listed(text):
+    assert count_words(text) == Counter(words_in(text))
