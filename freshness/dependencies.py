@@ -33,7 +33,7 @@ class Leaner(NamedTuple):
 
     @property
     def is_in_place(self) -> bool:
-        return not self.is_changed and self.file == self.cited.baseline.file
+        return self.file == self.cited.baseline.file
 
 
 def add_dependencies(cases: list[Case], request: Request) -> list[Case]:
@@ -54,7 +54,7 @@ def add_dependencies(cases: list[Case], request: Request) -> list[Case]:
 
 
 def _with_broken_seals(doubtful: list[dict[int, Leaner]], request: Request) -> list[dict[int, Leaner]]:
-    """Without those whose code is as and where it was, and whose files changed in no way that could matter to it."""
+    """Without those whose code is where it was, and whose files changed in no other way that could matter to it."""
     from moorline.freshness.seals import intact
 
     in_place = [leaner.cited.baseline for leaners in doubtful for leaner in leaners.values() if leaner.is_in_place]
@@ -108,8 +108,7 @@ class _Screen:
     def __init__(self, request: Request) -> None:
         self._request = request
         self._resolver = request.resolver
-        self._changed_languages = cache(self._languages_changed_since)
-        self._uncommitted = cache(request.resolver.tree.uncommitted)
+        self._changed_languages: dict[str, set[str]] = {}
 
     def doubtful(self, case: Case, verification: Verification | None) -> dict[int, Leaner]:
         """The others, by their position. The verification is the case's own, or another of the same code."""
@@ -135,14 +134,16 @@ class _Screen:
         if commit is None or language == PLAIN:
             return True
         # It does not say which files it leans on, so any that it could import may be one.
-        return not any(_can_import(language, other) for other in self._changed_languages(commit))
+        if commit not in self._changed_languages:
+            self._changed_languages[commit] = self._languages_changed_since(commit)
+        return not any(_can_import(language, other) for other in self._changed_languages[commit])
 
     def _languages_changed_since(self, commit: str) -> set[str]:
         history, tip = self._request.repository.history(), self._resolver.tree.commit
         try:
             if history is None or tip is None or history.commit(commit) is None:
                 return set()
-            files = self._uncommitted() | {change.old for change in history.changes(commit, tip) if change.old}
+            files = self._resolver.tree.uncommitted() | {each.old for each in history.changes(commit, tip) if each.old}
         except GitError:
             return set()
         return {language for file in files if (language := detect(file))}

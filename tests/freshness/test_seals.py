@@ -44,6 +44,7 @@ def client(repo):
         ("net.py", '"closed"', '"shut"'),
         ("net.py", "return 2", "return 22"),
         ("limits.py", "return 5", "return 6"),
+        ("net.py", "helper() + wait()", "other() - wait()"),
     ],
 )
 def test_an_edit_that_cannot_matter_is_not_traced(client, monkeypatch, file, old, new):
