@@ -133,7 +133,7 @@ class Resolver:
         if self._executor is None and (versions := self.versions(filter(detect, dict.fromkeys(files)))):
             from moorline.anchors.parse.pool import parsers
 
-            parsers.start_early(sum(len(data) for _, data in versions))
+            parsers.start_early(sum(len(data) for _, data in versions), detect(*versions[0]) or "")
 
     def resolve(self, jobs: "Mapping[str, Job[FileFindings]]", label: str) -> "dict[str, FileFindings | Unreadable]":
         """Ask one question of each file, for a verdict or a baseline."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from moorline.anchors.resolver import Resolver
 from moorline.base.settings import Settings
 from moorline.freshness.check import Judgement, check
-from moorline.freshness.remembered import Outcome, outcomes
+from moorline.freshness.remembered import Outcome, outcomes, to_work_out
 from moorline.freshness.request import Detail, Effort, Request
 from moorline.freshness.subject import Subject
 from moorline.freshness.verdicts import is_proven, is_stale
@@ -60,6 +60,7 @@ class Judge:
         self._commit = commit
         repository = workspace.repository
         tree = repository.tree_at(commit) if commit else repository.working_tree(tracked=tracked)
+        self._unwatched = tree
         self._tree = WatchedTree(tree)
         self.resolver = Resolver(self._tree, executor, workspace.reporter, workspace.cache)
         self._budgeted = budgeted
@@ -71,6 +72,15 @@ class Judge:
 
         history = self._workspace.repository.history() if self._commit else None
         return Scope(history, self._commit) if history and self._commit else None
+
+    def get_ready(self, likely: Sequence[Entry]) -> None:
+        """No verdict is worked out. The files are read apart, so that no remembered verdict comes to rest on them."""
+        tree = WatchedTree(self._unwatched)
+        request = self._request(Resolver(tree), self._detail)
+        if subjects := to_work_out(self._subjects(likely), request, tree, self._workspace.cache):
+            from moorline.freshness.warm_up import warm_up
+
+            warm_up(subjects, request.resolver)
 
     def judgements(self, entries: Sequence[Entry]) -> list[Judgement]:
         """With all that was seen on the way to each verdict, and so never from the cache."""

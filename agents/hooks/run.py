@@ -9,11 +9,11 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from moorline.agents.hooks.background import Background
 from moorline.agents.hooks.conversation import Conversation
 from moorline.agents.hooks.dialects import DIALECTS, EVENT, START, STOP, TEXT
 from moorline.agents.hooks.payload import Event, read_event
 from moorline.base import limits
+from moorline.base.background import Background
 from moorline.base.caller import Caller
 from moorline.base.errors import MoorlineError
 from moorline.base.text import one_line

@@ -1,11 +1,11 @@
 """At the start: how much memory there is and what needs a look. It also notes how things stand, to blame nobody."""
 
-from moorline.agents.hooks.background import Background
 from moorline.agents.hooks.blame import judged, take_stock
 from moorline.agents.hooks.conversation import Beginning, Conversation, Instructed, forget_old_conversations
 from moorline.agents.hooks.lines import survey
 from moorline.agents.hooks.payload import Event
 from moorline.agents.hooks.texts import Fault, at_start
+from moorline.base.background import Background
 from moorline.memory.workspace import Workspace
 from moorline.results.claims import Result
 from moorline.store.snapshot.reader import Snapshot

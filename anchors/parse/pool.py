@@ -4,7 +4,7 @@ import atexit
 import os
 import sys
 import threading
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from itertools import chain
 from typing import TYPE_CHECKING, Generic
@@ -29,7 +29,7 @@ Progress = Callable[[int], None] | None
 # About what one process parses in the time that another takes to start.
 _CHUNK_BYTES = 200_000
 # A changed file is parsed again for its dependencies and its diff, so this much of them will occupy two processes.
-_BYTES_FOR_TWO = 50_000
+_BYTES_FOR_TWO = 150_000
 _MOST_PROCESSES = 8
 _TIMED_OUT = Unreadable("parsing it took longer than the time limit")
 
@@ -47,10 +47,10 @@ class ParserPool:
         with closing(_Lane(self)) as lane:
             return lane.run(file, data, job)
 
-    def start_early(self, changed_bytes: int) -> None:
+    def start_early(self, changed_bytes: int, language: str) -> None:
         """Let processes start up while the caller gets its questions ready."""
         wanted = min(2 if changed_bytes >= _BYTES_FOR_TWO else 1, _cores())
-        while not _is_inline() and len(self.idle) < wanted and (process := ParserProcess.start()):
+        while not _is_inline() and len(self.idle) < wanted and (process := ParserProcess.start(language)):
             self.idle.insert(0, process)
 
     def take(self) -> ParserProcess | None:
@@ -83,8 +83,8 @@ class _Lane:
         self._process = pool.take()
 
     @property
-    def files(self) -> Container[str]:
-        return self._process.files if self._process else ()
+    def files(self) -> Mapping[str, int]:
+        return self._process.files if self._process else {}
 
     def run(self, file: str, data: bytes, job: Job[Answer]) -> Answer | Unreadable:
         if not job.parses or detect(file, data) is None or len(data) > limits.PARSE_BYTES:

@@ -8,6 +8,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from typing import cast
 
@@ -15,7 +16,7 @@ from moorline.anchors.parse.jobs import Answer, Job
 from moorline.anchors.parse.worker import READY
 from moorline.git.tree import Unreadable
 
-_BOOT = "import sys; sys.path[:] = sys.argv[1:]; from moorline.anchors.parse.worker import serve; serve()"
+_BOOT = "import sys; sys.path[:] = sys.argv[2:]; from moorline.anchors.parse.worker import serve; serve(sys.argv[1])"
 _MOST_FILES = 20_000
 
 
@@ -34,17 +35,17 @@ class ParserProcess:
         self._requests = child.stdin
         self._replies = child.stdout
         self._has_started = False
-        # Those whose trees it may still have.
-        self.files: set[str] = set()
+        # Those whose trees it may still have, each with when it was last asked about.
+        self.files: dict[str, int] = {}
 
     @classmethod
-    def start(cls) -> "ParserProcess | None":
-        """None where no interpreter can be started, as in a frozen or embedded host."""
+    def start(cls, language: str = "") -> "ParserProcess | None":
+        """None where no interpreter can be started, as in a frozen or embedded host. It gets ready for the language."""
         is_python = os.path.basename(sys.executable or "").lower().startswith("python")
         if getattr(sys, "frozen", False) or not is_python:
             return None
         # -P keeps the current folder, which may hold any code, out of the module path.
-        command = [sys.executable, "-P", "-c", _BOOT, *filter(None, map(str, sys.path))]
+        command = [sys.executable, "-P", "-c", _BOOT, language, *filter(None, map(str, sys.path))]
         try:
             child = subprocess.Popen(
                 command,
@@ -74,7 +75,7 @@ class ParserProcess:
         """If this raises, the process has been stopped."""
         if len(self.files) >= _MOST_FILES:
             self.files.clear()
-        self.files.add(file)
+        self.files[file] = time.monotonic_ns()
         try:
             pickle.dump((file, data, job), self._requests)
             self._requests.flush()

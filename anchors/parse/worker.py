@@ -10,6 +10,7 @@ import pickle
 import signal
 import sys
 from contextlib import suppress
+from importlib import import_module
 
 from moorline.anchors.parse.document import Document, TooLarge
 from moorline.anchors.parse.jobs import TOO_DEEP, TOO_LARGE, Answer, Job
@@ -36,7 +37,15 @@ def answer(document: Document, job: Job[Answer]) -> Answer | Unreadable:
         return Unreadable(f"the {document.language} rules failed on this file ({type(error).__name__})")
 
 
-def serve() -> None:
+def _get_ready(language: str) -> None:
+    """Load what checking a changed file takes. The first job that needs it reports any failure."""
+    with suppress(Exception):
+        import_module("moorline.grammars.load").prove(language)
+        for module in ("diffs.abridged", "diffs.versions", "parse.reach", "references.frames", "references.lookup"):
+            import_module(f"moorline.anchors.{module}")
+
+
+def serve(language: str) -> None:
     requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     # A grammar that prints must not corrupt the replies.
     os.dup2(2, 1)
@@ -44,6 +53,8 @@ def serve() -> None:
     _limit_memory()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     recent = _Recent()
+    if language:
+        _get_ready(language)
     replies.write(READY)
     replies.flush()
     while requests.peek(1):

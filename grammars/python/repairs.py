@@ -7,7 +7,7 @@ from moorline.grammars.shared.standins import changing, in_turn, nested, spelled
 _LONG_STRING = rb""""{3}(?:\\.|[^\\])*?(?:"{3}|\Z)|'{3}(?:\\.|[^\\])*?(?:'{3}|\Z)"""
 _SHORT_STRING = rb""""(?:\\.|[^\\"])*+"?|'(?:\\.|[^\\'])*+'?"""
 _STRING = rb"(?s:%b|%b)" % (_LONG_STRING, _SHORT_STRING)
-_TOKEN = re.compile(rb"(?P<string>%b)|\\\n|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<end>(?:#.*)?\n)|#.*" % _STRING)
+_TOKEN = rb"(?P<string>%b)|\\\n|(?P<open>[(\[{])|(?P<close>[)\]}])|(?P<end>(?:#.*)?\n)|#.*" % _STRING
 _FORMATTED = re.compile(rb"[ft]r?\Z", re.IGNORECASE)
 # A replacement field is within brackets too. A doubled brace opens none.
 _FIELD = re.compile(rb"\{\{|\{[^{}]*+\}")
@@ -23,7 +23,7 @@ def _joined_within_brackets(source: bytes) -> bytes:
     """There a line may start anywhere, but after an operator the grammar takes a shallow one for a dedent."""
     joined = bytearray(source)
     depth = 0
-    for found in _TOKEN.finditer(source):
+    for found in re.finditer(_TOKEN, source):
         start, end = found.span()
         depth += bool(found["open"]) - bool(found["close"])
         if found["string"] and _FORMATTED.search(source, max(start - 2, 0), start):

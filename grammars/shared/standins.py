@@ -23,7 +23,6 @@ def in_turn(*repairs: Repair) -> Repair:
 
 def changing(pattern: bytes, change: Repair) -> Repair:
     """Changes the pattern's one group. A match without it is passed over, as a string or a comment should be."""
-    compiled = re.compile(pattern, re.MULTILINE)
 
     def replacement(found: re.Match[bytes]) -> bytes:
         if found[1] is None:
@@ -31,7 +30,8 @@ def changing(pattern: bytes, change: Repair) -> Repair:
         start, end = found.span(1)
         return found.string[found.start() : start] + change(found[1]) + found.string[end : found.end()]
 
-    return lambda source: compiled.sub(replacement, source)
+    # Most files need no repair, so the pattern is compiled on first use.
+    return lambda source: re.sub(pattern, replacement, source, flags=re.MULTILINE)
 
 
 def spelled(pattern: bytes, spelling: bytes, fill: bytes = b" ") -> Repair:

@@ -1,6 +1,7 @@
 """The read path: rank, select, and only then check."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -25,6 +26,7 @@ from moorline.store.snapshot.reader import Snapshot
 if TYPE_CHECKING:
     from moorline.retrieval.ranking.rank import Hit
 
+_MOST_LIKELY = 8
 _BM25_ALONE = "Ranked by BM25 alone, without embeddings."
 _DOUBTFUL = "These claims are a weak match. The memory may hold no answer to this."
 _EMPTY_HERE = "The memory is empty here."
@@ -83,9 +85,16 @@ def _build(
 
     if not any(snapshot.flags):
         return Packet(str(workspace.root), commit, "none", (), (), (), (), NO_DRIFT, 0, _why_empty(workspace, snapshot))
-    embedder, without_embeddings = _embedder_for(workspace, snapshot, settings, query)
+    new_judge = partial(Judge, workspace, settings=settings, commit=commit, budgeted=True, detail=Detail.GIST)
+
+    def get_ready() -> None:
+        """Words alone name most of the claims that the model will."""
+        likely = rank(snapshot, query, None, limit=min(limit or _MOST_LIKELY, _MOST_LIKELY)).claims
+        new_judge(snapshot).get_ready([hit.entry for hit in likely])
+
+    embedder, without_embeddings = _embedder_for(workspace, snapshot, settings, query, get_ready)
     snapshot = workspace.with_vectors(snapshot, embedder)
-    judge = Judge(workspace, snapshot, settings, commit, budgeted=True, detail=Detail.GIST)
+    judge = new_judge(snapshot)
     scope = judge.scope() if commit else None
     among = citing(workspace, snapshot, places) if places else None
     ranking = rank(snapshot, query, embedder, limit=limit, among=among, keep=scope.__contains__ if scope else None)
@@ -117,13 +126,16 @@ def _why_empty(workspace: Workspace, snapshot: Snapshot) -> tuple[str, ...]:
 
 
 def _embedder_for(
-    workspace: Workspace, snapshot: Snapshot, settings: Settings, query: str
+    workspace: Workspace, snapshot: Snapshot, settings: Settings, query: str, while_it_loads: Callable[[], None]
 ) -> tuple[Embedder | None, list[str]]:
     """The embedder, and the notes for a packet that turns out to be ranked without it."""
     if not query.strip():
         return None, []
-    if put_off(workspace, snapshot, workspace.chosen_embedder(settings)):
+    chosen = workspace.chosen_embedder(settings)
+    if put_off(workspace, snapshot, chosen):
         return None, [f"{_BM25_ALONE} This clone has yet to compute them; a later query will use them."]
+    if chosen and chosen.start_loading():
+        while_it_loads()
     warnings: list[str] = []
     embedder = workspace.embedder(settings, warnings)
     for warning in warnings:

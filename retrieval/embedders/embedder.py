@@ -29,6 +29,10 @@ class Embedder(ABC):
     def is_available(self) -> bool:
         """Whether `load` can do without the network."""
 
+    def start_loading(self) -> bool:
+        """Whether it has now begun to load on another core. `load` finishes that, and reports any failure."""
+        return False
+
     def load(self, reporter: Reporter = SILENT) -> None:
         """Download the model if need be, or raise ModelError."""
         with self._loading:

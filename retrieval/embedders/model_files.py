@@ -53,17 +53,20 @@ def is_cached(file: ModelFile) -> bool:
     return any(os.path.isfile(path) and os.path.getsize(path) == file.size for path in _places(file))
 
 
+def intact_copy(file: ModelFile) -> Path | None:
+    return next((path for path in _places(file) if _is_intact(path, file)), None)
+
+
 def fetch(file: ModelFile, reporter: Reporter) -> Path:
     """The path of an intact copy, downloaded if there is none."""
-    places = _places(file)
-    for path in places:
-        if _is_intact(path, file):
-            return path
+    if path := intact_copy(file):
+        return path
     for name in ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE"):
         if os.environ.get(name, "").lower() in ("1", "true", "yes", "on"):
             raise ModelError(f"the embedding model is not in {cache_folder()}, and {name} forbids downloading it")
-    _download(file, places[0], reporter)
-    return places[0]
+    own, _ = _places(file)
+    _download(file, own, reporter)
+    return own
 
 
 def _setting(name: str) -> Path | None:

@@ -1,15 +1,17 @@
 """The default embedder: all-MiniLM-L6-v2, quantised to int8, on ONNX Runtime."""
 
 import os
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from moorline.base.background import Background
 from moorline.base.errors import ModelError
 from moorline.base.report import Reporter
 from moorline.retrieval.embedders.embedder import Embedder
-from moorline.retrieval.embedders.model_files import TOKENIZER, WEIGHTS, fetch, is_cached
+from moorline.retrieval.embedders.model_files import TOKENIZER, WEIGHTS, fetch, intact_copy, is_cached
 from moorline.retrieval.embedders.wordpiece import WordPiece
 
 if TYPE_CHECKING:
@@ -20,21 +22,49 @@ if TYPE_CHECKING:
 MAX_TOKENS = 256
 
 
+class _Opening:
+    """The runtime lets go of the interpreter while it reads a model, which takes a third of a query."""
+
+    def __init__(self, weights: Path) -> None:
+        self._weights = weights
+        # Read once, on import. Without it the runtime stores a device id and uploads events.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        with _failing_as_model(weights):
+            import onnxruntime
+
+            onnxruntime.disable_telemetry_events()
+            options = onnxruntime.SessionOptions()
+        options.log_severity_level = 4
+        options.intra_op_num_threads = 1
+        self._work = Background(partial(onnxruntime.InferenceSession, str(weights), options, ["CPUExecutionProvider"]))
+
+    def session(self) -> Any:
+        with _failing_as_model(self._weights):
+            return self._work.outcome()
+
+
 class OnnxEmbedder(Embedder):
     name = "onnx"
     model_id = f"onnx:all-MiniLM-L6-v2:{WEIGHTS.sha256[:12]}"
 
+    _opening: _Opening | None = None
+
     def is_available(self) -> bool:
         return self._loaded or (is_cached(WEIGHTS) and is_cached(TOKENIZER))
 
+    def start_loading(self) -> bool:
+        with self._loading, suppress(ModelError):
+            if not (self._loaded or self._opening) and (weights := intact_copy(WEIGHTS)):
+                self._opening = _Opening(weights)
+                return True
+        return False
+
     def _load(self, reporter: Reporter) -> None:
-        weights, tokenizer = fetch(WEIGHTS, reporter), fetch(TOKENIZER, reporter)
-        try:
-            self._session = _open_session(weights)
-            self._plain = WordPiece(tokenizer, MAX_TOKENS)
-            self._tokenizer_file = tokenizer
-        except Exception as error:  # ONNX Runtime has no root exception.
-            raise ModelError(f"cannot load the embedding model {weights}: {error}") from error
+        opening, self._opening = self._opening or _Opening(fetch(WEIGHTS, reporter)), None
+        self._tokenizer_file = fetch(TOKENIZER, reporter)
+        with _failing_as_model(self._tokenizer_file):
+            self._plain = WordPiece(self._tokenizer_file, MAX_TOKENS)
+        self._session = opening.session()
 
     def _embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
         """One text a run: the model scales activations over a whole batch, which would shift each vector in it."""
@@ -65,16 +95,12 @@ class OnnxEmbedder(Embedder):
         return pooled
 
 
-def _open_session(weights: Path) -> Any:
-    # Read once, on import. Without it the runtime stores a device id and uploads events.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level = 4
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
+@contextmanager
+def _failing_as_model(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # ONNX Runtime has no root exception.
+        raise ModelError(f"cannot load the embedding model {file}: {error}") from error
 
 
 def open_tokenizer(path: Path) -> Callable[[str], Any]:

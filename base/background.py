@@ -1,4 +1,4 @@
-"""Work that is waited for only so long, and abandoned when the process ends. Our writes are safe against that."""
+"""Work in another thread, which is abandoned when the process ends. Our writes are safe against that."""
 
 import threading
 import time
@@ -10,8 +10,9 @@ _Outcome = TypeVar("_Outcome")
 
 
 class Background(Generic[_Outcome]):
-    def __init__(self, work: Callable[[], _Outcome], seconds: float) -> None:
-        self._deadline = time.monotonic() + seconds
+    def __init__(self, work: Callable[[], _Outcome], seconds: float | None = None) -> None:
+        """It is waited for only that long from now."""
+        self._deadline = None if seconds is None else time.monotonic() + seconds
         self._outcome: _Outcome | None = None
         self._error: Exception | None = None
         self._thread = threading.Thread(target=copy_context().run, args=(self._run, work), daemon=True)
@@ -25,7 +26,7 @@ class Background(Generic[_Outcome]):
 
     def outcome(self) -> _Outcome | None:
         """None if the time runs out first. Raises what the work raised."""
-        self._thread.join(self._deadline - time.monotonic())
+        self._thread.join(self._deadline and self._deadline - time.monotonic())
         if self._error:
             raise self._error
         return self._outcome
