@@ -135,7 +135,10 @@ class Backend(ABC):
         found = self.object(commit)
         if isinstance(found, Unreadable) or found[0] != "commit":
             return None
-        header, _, message = found[1].partition(b"\n\n")
+        return self._parsed_commit(commit, found[1])
+
+    def _parsed_commit(self, commit: str, data: bytes) -> Commit:
+        header, _, message = data.partition(b"\n\n")
         parents = () if commit in self._edge else re.findall(rb"\nparent (\w+)", header)
         time = re.search(rb"\ncommitter .*> +(\d+)", header)
         return Commit(commit, tuple(map(bytes.decode, parents)), int(time[1]) if time else 0, _subject(header, message))

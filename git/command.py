@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from moorline.base.errors import GitError
 from moorline.git.backend import Backend, Entry, Index
 from moorline.git.history import Branch, Commit
 from moorline.git.layout import OBJECT_ID, Layout
-from moorline.git.process import ObjectReader, run
+from moorline.git.process import ObjectReader, output, run
 from moorline.git.tree import Unreadable
 
 _FIRST_PAGE = 256
@@ -38,14 +37,14 @@ class CommandBackend(Backend):
         order = "--first-parent" if first_parent else "--date-order"
         # Growing pages keep a walk that stops early cheap, and leave no process behind when it does.
         done, page = 0, _FIRST_PAGE
+        with self._lock:
+            self._refresh()
         while True:
-            ids = run(self._root, "rev-list", order, f"--skip={done}", f"--max-count={page}", *ends, "--").split()
-            for id in ids:
-                commit = self.commit(id)
-                if commit is None:
-                    raise GitError(f"this clone lacks commit {id}")
-                yield commit
-            if len(ids) < page:
+            options = (order, "--header", "--encoding=none", f"--skip={done}", f"--max-count={page}")
+            records = output(self._root, "rev-list", *options, *ends, "--").split(b"\0")[:-1]
+            for id, _, data in (record.partition(b"\n") for record in records):
+                yield self._parsed_commit(id.decode(), data)
+            if len(records) < page:
                 return
             done, page = done + page, page * 8
 
