@@ -107,6 +107,7 @@ class Resolver:
         self._contents: dict[str, Content] = {}
         self._bytes_held = 0
         self._hashes: dict[str, str | None] = {}
+        self._recalled: dict[str, str] = {}
         self._spans: dict[tuple[str, str], _KnownSpans] = {}
         self._frames: dict[str, Frame | None] = {}
 
@@ -124,6 +125,12 @@ class Resolver:
             content = self.read(file)
             self._hashes[file] = digest(content) if isinstance(content, bytes) else None
         return self._hashes[file]
+
+    def has_hash(self, file: str, expected: str) -> bool:
+        """For a file that is not cited itself, and so need not be read again while its change time stands."""
+        if file not in self._hashes and file not in self._recalled:
+            self._recalled[file] = self.tree.digest(file)
+        return self._hashes.get(file, self._recalled.get(file)) == expected
 
     def versions(self, files: Iterable[str]) -> list[Version]:
         return [(file, data) for file in files if isinstance(data := self.read(file), bytes)]

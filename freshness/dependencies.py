@@ -125,11 +125,11 @@ class _Screen:
         return leaners
 
     def _is_untouched(self, baseline: Baseline, commit: str | None) -> bool:
-        file_hash = self._resolver.file_hash
-        if file_hash(baseline.file) != baseline.file_hash:
+        resolver = self._resolver
+        if resolver.file_hash(baseline.file) != baseline.file_hash:
             return False
         if baseline.tracing == TRACING:
-            return all(not file or file_hash(file) == stored for file, stored, _ in baseline.supports)
+            return all(not file or resolver.has_hash(file, stored) for file, stored, _ in baseline.supports)
         language = baseline.grammar.partition("@")[0]
         if commit is None or language == PLAIN:
             return True

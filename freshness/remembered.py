@@ -18,6 +18,7 @@ from moorline.freshness.lineage import Lineage
 from moorline.freshness.request import Request
 from moorline.freshness.subject import Subject
 from moorline.freshness.verdicts import Verdict
+from moorline.git.recheck import Recheck
 from moorline.git.watched import WatchedTree
 from moorline.graph.model import Baseline
 
@@ -46,9 +47,16 @@ class _Circumstances(NamedTuple):
     branches: list[str] | None
 
 
-def outcomes(subjects: Sequence[Subject], request: Request, tree: WatchedTree, kept: Cache) -> list[Outcome]:
+class Remembered(NamedTuple):
+    """Verdicts of earlier requests, and the means to tell whether they stand."""
+
+    kept: Cache
+    recheck: Recheck
+
+
+def outcomes(subjects: Sequence[Subject], request: Request, tree: WatchedTree, remembered: Remembered) -> list[Outcome]:
     """The request's resolver must read through this tree."""
-    recall = _Recall(request, tree, kept)
+    recall = _Recall(request, tree, remembered)
     keys = recall.keys_of_costly(subjects)
     known = recall.still_true(list(keys.values()))
     found = {at: known[key] for at, key in keys.items() if key in known}
@@ -63,23 +71,25 @@ def outcomes(subjects: Sequence[Subject], request: Request, tree: WatchedTree, k
     return [found[at] for at in range(len(subjects))]
 
 
-def to_work_out(subjects: Sequence[Subject], request: Request, tree: WatchedTree, kept: Cache) -> list[Subject]:
-    """Those whose verdicts neither file hashes nor the cache would give."""
-    recall = _Recall(request, tree, kept)
+def worth_preparing_for(
+    subjects: Sequence[Subject], request: Request, tree: WatchedTree, remembered: Remembered
+) -> list[Subject]:
+    """Those that neither file hashes nor the cache would settle, unless the cache has most of the rest."""
+    recall = _Recall(request, tree, remembered)
     keys = recall.keys_of_costly(subjects)
     known = recall.still_true(list(keys.values()))
-    return [subjects[at] for at, key in keys.items() if key not in known]
+    return [subjects[at] for at, key in keys.items() if key not in known] if 2 * len(known) < len(keys) else []
 
 
 def _is_settled_by_hashes(subject: Subject, request: Request) -> bool:
     """Then checking it is quicker than looking it up."""
-    file_hash = request.resolver.file_hash
+    resolver = request.resolver
 
     def is_untouched(baseline: Baseline) -> bool:
-        if file_hash(baseline.file) != baseline.file_hash:
+        if resolver.file_hash(baseline.file) != baseline.file_hash:
             return baseline.directory
         is_traced = baseline.tracing == TRACING or baseline.quote is not None
-        return is_traced and all(not file or file_hash(file) == stored for file, stored, _ in baseline.supports)
+        return is_traced and all(not file or resolver.has_hash(file, stored) for file, stored, _ in baseline.supports)
 
     if not subject.code_verified or not subject.verifications:
         return True
@@ -91,10 +101,10 @@ def _is_final(judgement: Judgement) -> bool:
 
 
 class _Recall:
-    def __init__(self, request: Request, tree: WatchedTree, kept: Cache) -> None:
+    def __init__(self, request: Request, tree: WatchedTree, remembered: Remembered) -> None:
         self._request = request
         self._tree = tree
-        self._kept = kept
+        self._kept, self._recheck = remembered
         self._has = cache(self._has_commit)
 
     def keys_of_costly(self, subjects: Sequence[Subject]) -> dict[int, bytes]:
@@ -130,7 +140,7 @@ class _Recall:
 
     def _hold(self, circumstances: _Circumstances) -> bool:
         return (
-            self._tree.still_answers(circumstances.answers)
+            self._recheck.holds(circumstances.answers, self._tree.answers)
             and all(self._has(commit) == had for commit, had in circumstances.commits)
             and (circumstances.branches is None or circumstances.branches == self._branches())
         )

@@ -8,7 +8,7 @@ from moorline.base.errors import GitError
 from moorline.git.backend import FOLDER, SUBMODULE, Backend, Located
 from moorline.git.ignore import IgnoreRules
 from moorline.git.paths import NO_SUBMODULE, confine
-from moorline.git.tree import Content, NoFile, Unreadable
+from moorline.git.tree import Content, NoFile, Unreadable, digest_of
 
 if TYPE_CHECKING:
     from moorline.git.repository import Repository
@@ -47,6 +47,9 @@ class CommitTree:
             return backend.checked_out(found.path, found.entry.id)
         except GitError as error:
             return Unreadable(str(error))
+
+    def digest(self, path: str) -> str:
+        return digest_of(self.read(path))
 
     def stamp(self, path: str) -> str:
         return ""

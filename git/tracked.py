@@ -2,13 +2,16 @@
 
 from functools import cached_property
 
-from moorline.git.tree import Content, NoFile
+from moorline.git.tree import Content, NoFile, digest_of
 from moorline.git.working import WorkingTree
 
 
 class TrackedTree(WorkingTree):
     def read(self, path: str) -> Content:
         return NoFile.MISSING if path in self._untracked else super().read(path)
+
+    def digest(self, path: str) -> str:
+        return digest_of(self.read(path))
 
     def paths(self) -> list[str]:
         return [path for path in super().paths() if path not in self._untracked]

@@ -3,6 +3,8 @@
 from enum import Enum
 from typing import NamedTuple, Protocol
 
+from xxhash import xxh3_64_hexdigest
+
 
 class NoFile(Enum):
     MISSING = "missing"
@@ -14,6 +16,10 @@ class Unreadable(NamedTuple):
 
 
 Content = bytes | NoFile | Unreadable
+
+
+def digest_of(content: Content) -> str:
+    return xxh3_64_hexdigest(content) if isinstance(content, bytes) else repr(content)
 
 
 class Tree(Protocol):
@@ -32,6 +38,9 @@ class Tree(Protocol):
 
     def read(self, path: str) -> Content:
         """Never blocks, raises, or reads outside the repository."""
+
+    def digest(self, path: str) -> str:
+        """Of what `read` gives. A file that this process has hashed before may be known by its change time."""
 
     def stamp(self, path: str) -> str:
         """Changes when the file does, without reading it. Empty if there is none, and in a commit."""

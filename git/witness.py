@@ -2,13 +2,17 @@
 
 import os
 import stat
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 # A file that is written twice within one tick of its clock keeps its times. FAT's tick is the longest.
 _TICK_NS = 2 * 10**9
 # The first is the time of the last write, rename or change of mode, which no program can set back.
 Status = tuple[int, int, int, int, int]
+_MOST_DIGESTS = 50_000
+
+_digests: dict[str, tuple[Status, str]] = {}
 
 
 class Witness(NamedTuple):
@@ -27,8 +31,26 @@ class Witness(NamedTuple):
 def settled_statuses(paths: Iterable[str], before_ns: int) -> dict[str, Status] | None:
     """None where they would prove nothing: for a link, a change near or after that time, and on Windows."""
     statuses = {path: status for path in paths if (status := _status(path))}
-    is_sound = all(changed < before_ns - _TICK_NS and not stat.S_ISLNK(mode) for changed, mode, *_ in statuses.values())
-    return statuses if is_sound and os.name == "posix" else None
+    return statuses if all(_is_settled(status, before_ns) for status in statuses.values()) else None
+
+
+def digest_by_status(file: str, work_out: Callable[[], str]) -> str:
+    status, known = _status(file), _digests.get(file)
+    if known and known[0] == status:
+        return known[1]
+    is_settled = status is not None and _is_settled(status, time.time_ns())
+    digest = work_out()
+    if len(_digests) >= _MOST_DIGESTS:
+        _digests.clear()
+    # Other answers than a hash, such as a failure to read, may not come again.
+    if status and is_settled and digest.isalnum():
+        _digests[file] = status, digest
+    return digest
+
+
+def _is_settled(status: Status, before_ns: int) -> bool:
+    changed_ns, mode, *_ = status
+    return os.name == "posix" and changed_ns < before_ns - _TICK_NS and not stat.S_ISLNK(mode)
 
 
 def _status(path: str) -> Status | None:

@@ -14,8 +14,8 @@ from moorline.git.disk import Disk
 from moorline.git.ignore import IgnoreRules, OuterRules
 from moorline.git.layout import Head, Layout
 from moorline.git.paths import INSIDE_GIT, NO_SUBMODULE, confine
-from moorline.git.tree import Content, NoFile, Tree, Unreadable
-from moorline.git.witness import Status, Witness, settled_statuses
+from moorline.git.tree import Content, NoFile, Tree, Unreadable, digest_of
+from moorline.git.witness import Status, Witness, digest_by_status, settled_statuses
 
 if TYPE_CHECKING:
     from moorline.git.repository import Repository
@@ -38,6 +38,9 @@ class FolderTree:
     def read(self, path: str) -> Content:
         plain = confine(path)
         return plain if isinstance(plain, Unreadable) else self._disk.read(plain)[1]
+
+    def digest(self, path: str) -> str:
+        return digest_of(self.read(path))
 
     def stamp(self, path: str) -> str:
         return self._disk.stamp(path)
@@ -167,6 +170,9 @@ class WorkingTree:
         ):
             return Unreadable(f"the link {link} is outside the sparse checkout, and leads to an uncommitted link")
         return self.read(target)
+
+    def digest(self, path: str) -> str:
+        return digest_by_status(f"{self.root}/{path}", lambda: digest_of(self.read(path)))
 
     def stamp(self, path: str) -> str:
         return self._disk.stamp(path)

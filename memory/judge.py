@@ -1,15 +1,17 @@
 """From stored claims to results. Every front end gets its verdicts here."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from moorline.anchors.resolver import Resolver
 from moorline.base.settings import Settings
 from moorline.freshness.check import Judgement, check
-from moorline.freshness.remembered import Outcome, outcomes, to_work_out
+from moorline.freshness.remembered import Outcome, Remembered, outcomes, worth_preparing_for
 from moorline.freshness.request import Detail, Effort, Request
 from moorline.freshness.subject import Subject
 from moorline.freshness.verdicts import is_proven, is_stale
+from moorline.git.recheck import Recheck
 from moorline.git.watched import WatchedTree
 from moorline.graph.model import Component, EdgeKind, Entry, Flow, State, type_of
 from moorline.graph.rivals import rivals
@@ -67,6 +69,10 @@ class Judge:
         self._detail = detail
         self._topics: dict[str, Topic | None] = {}
 
+    @cached_property
+    def _remembered(self) -> Remembered:
+        return Remembered(self._workspace.cache, Recheck(self._unwatched))
+
     def scope(self) -> "Scope | None":
         from moorline.freshness.scope import Scope
 
@@ -77,7 +83,7 @@ class Judge:
         """No verdict is worked out. The files are read apart, so that no remembered verdict comes to rest on them."""
         tree = WatchedTree(self._unwatched)
         request = self._request(Resolver(tree), self._detail)
-        if subjects := to_work_out(self._subjects(likely), request, tree, self._workspace.cache):
+        if subjects := worth_preparing_for(self._subjects(likely), request, tree, self._remembered):
             from moorline.freshness.warm_up import warm_up
 
             warm_up(subjects, request.resolver)
@@ -100,7 +106,7 @@ class Judge:
         ]
 
     def _outcomes(self, entries: Sequence[Entry], resolver: Resolver, detail: Detail) -> list[Outcome]:
-        return outcomes(self._subjects(entries), self._request(resolver, detail), self._tree, self._workspace.cache)
+        return outcomes(self._subjects(entries), self._request(resolver, detail), self._tree, self._remembered)
 
     def _request(self, resolver: Resolver, detail: Detail) -> Request:
         return request_for(self._workspace, self._settings, resolver, detail, budgeted=self._budgeted)

@@ -86,15 +86,16 @@ def _build(
     if not any(snapshot.flags):
         return Packet(str(workspace.root), commit, "none", (), (), (), (), NO_DRIFT, 0, _why_empty(workspace, snapshot))
     new_judge = partial(Judge, workspace, settings=settings, commit=commit, budgeted=True, detail=Detail.GIST)
+    judge = new_judge(snapshot)
 
     def get_ready() -> None:
         """Words alone name most of the claims that the model will."""
         likely = rank(snapshot, query, None, limit=min(limit or _MOST_LIKELY, _MOST_LIKELY)).claims
-        new_judge(snapshot).get_ready([hit.entry for hit in likely])
+        judge.get_ready([hit.entry for hit in likely])
 
     embedder, without_embeddings = _embedder_for(workspace, snapshot, settings, query, get_ready)
-    snapshot = workspace.with_vectors(snapshot, embedder)
-    judge = new_judge(snapshot)
+    if (filled := workspace.with_vectors(snapshot, embedder)) is not snapshot:
+        snapshot, judge = filled, new_judge(filled)
     scope = judge.scope() if commit else None
     among = citing(workspace, snapshot, places) if places else None
     ranking = rank(snapshot, query, embedder, limit=limit, among=among, keep=scope.__contains__ if scope else None)
