@@ -56,7 +56,7 @@ def capture_many(
     """A baseline for each key's anchors, or what is wrong with them. Each file is read once."""
     if not isinstance(anchors, Mapping):
         raise InputError(f"the anchors must be a mapping from your own keys, not {type(anchors).__name__}.")
-    with closing(Repository.find(folder_of(root))) as repository:
+    with closing(Repository.find(folder_of(root), one_shot=True)) as repository:
         fields = Fields(repository.root)
         read = {key: _read(given, fields) for key, given in anchors.items()}
         wanted = (baselines.Wanted.of(anchor) for cited, _ in read.values() for anchor in cited if anchor.file)

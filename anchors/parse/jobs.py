@@ -77,6 +77,10 @@ class Capture(NamedTuple):
     def parses(self) -> bool:
         return True
 
+    @property
+    def is_of_ranges(self) -> bool:
+        return all(isinstance(each, Target) and each.is_range for each in self.wanted)
+
     def run(self, document: Document) -> FileFindings:
         findings = [_guarded(self._find, document, each) for each in self.wanted]
         spans = [found for found in findings if isinstance(found, Span)]

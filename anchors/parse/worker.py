@@ -13,7 +13,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from moorline.anchors.parse.document import Document, TooLarge
-from moorline.anchors.parse.jobs import TOO_DEEP, TOO_LARGE, Answer, Job
+from moorline.anchors.parse.jobs import TOO_DEEP, TOO_LARGE, Answer, Capture, Job
 from moorline.base import limits
 from moorline.git.tree import Unreadable
 
@@ -61,7 +61,9 @@ def serve(language: str) -> None:
         file, data, job = pickle.load(requests)
         _limit_cpu(limits.PARSE_CPU_SECONDS + limits.PARSE_CPU_SECONDS_PER_MB * len(data) / limits.MB)
         faulthandler.dump_traceback_later(limits.PARSE_WALL_SECONDS, exit=True)
-        reply = answer(recent.document(file, data), job)
+        # Ranges are not traced, so nothing more will be asked, and reusing the memory saves a tenth of the time.
+        is_last = isinstance(job, Capture) and job.is_of_ranges
+        reply = answer(Document(file, data) if is_last else recent.document(file, data), job)
         faulthandler.cancel_dump_traceback_later()
         _limit_cpu(0)
         pickle.dump(reply, replies)
