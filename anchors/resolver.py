@@ -31,7 +31,6 @@ _BYTES_A_SECOND = 2 * limits.MB
 _KEPT_BYTES = 256 * limits.MB
 _FILES_WORTH_A_BAR = 200
 _FILES_AT_ONCE = 2000
-_FILES_BETWEEN_CLOCKS = 16
 
 
 @dataclass
@@ -52,6 +51,8 @@ class OutOfBudget(Exception):
 
 class Budget:
     """Time for work that no verdict depends on, counted from the first question. None is unlimited."""
+
+    _files_between_checks = 16
 
     def __init__(self, seconds: float | None = None) -> None:
         self.seconds = seconds
@@ -77,13 +78,16 @@ class Budget:
     def batches(self, files: Iterable[_File]) -> Iterator[list[_File]]:
         """Small enough that the clock is looked at in time. Raises OutOfBudget."""
         remaining = iter(files)
-        while batch := list(islice(remaining, _FILES_BETWEEN_CLOCKS if self.is_limited else _FILES_AT_ONCE)):
+        while batch := list(islice(remaining, self._files_between_checks if self.is_limited else _FILES_AT_ONCE)):
             self.check()
             yield batch
 
 
 class WorkBudget(Budget):
     """As much parsing as would usually take that long, so that a busy machine changes no answer."""
+
+    # Each batch waits for its slowest file, and no clock is running.
+    _files_between_checks = 64
 
     def __init__(self, seconds: float, counts: Counts) -> None:
         super().__init__(seconds)

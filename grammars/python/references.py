@@ -82,7 +82,7 @@ REFERENCES = References(
         readers={"import_statement": _import, "import_from_statement": _import_from},
         locate=_locate,
         offers=re.compile(r"\b(?:def|class|type) +(\w+)|^([\w, ]++)[:=]|\bimport\b *(\([^)]*|.*)", re.MULTILINE),
-        forwards=re.compile(r"\bimport *\*"),
+        forwards=re.compile(r"import(?<!\wimport) *\*"),
     ),
     member_nodes=("attribute",),
     labelled=("keyword_argument",),

@@ -88,8 +88,9 @@ REFERENCES = References(
             "variable_declarator": _declarator,
         },
         locate=locate,
-        offers=re.compile(r"\bexport\s*(?:(?:type|const)\s*)?\{([^}]*)|\bexport\s+([\w\s*]*)"),
-        forwards=re.compile(r"\bexport\s*(?:type\s*)?\*"),
+        # They begin with the word itself, which is many times as quick to find as a boundary.
+        offers=re.compile(r"export(?<!\wexport)(?:\s*(?:(?:type|const)\s*)?\{([^}]*)|\s+([\w\s*]*))"),
+        forwards=re.compile(r"export(?<!\wexport)\s*(?:type\s*)?\*"),
         exports=EXPORTS,
     ),
     labelled=("pair", "pair_pattern", "jsx_attribute", "property_signature"),
