@@ -20,13 +20,13 @@ from bench.graphs import Graph, from_proposals, from_sheets
 from bench.speed.progress import BenchError
 from moorline.graph.model import Claim, Entry, type_of
 from moorline.retrieval.embedders.onnx_embedder import OnnxEmbedder
-from moorline.retrieval.ranking.rank import rank
+from moorline.retrieval.ranking.rank import Ranker
 from moorline.store.snapshot.reader import MANIFEST, Snapshot
 from moorline.store.snapshot.vectors import text_of
 from moorline.wording.terms import terms
 
 DEPTH = 10
-Ranker = Callable[[str], list[str]]
+Search = Callable[[str], list[str]]
 
 
 def ndcg(ranked: Sequence[str], grades: Mapping[str, int]) -> float:
@@ -74,7 +74,7 @@ def _score(root: Path, queries: Mapping[str, Mapping[str, int]]) -> dict[str, An
         }
 
 
-def _baselines(snapshot: Snapshot, mixed: bool) -> dict[str, Ranker]:
+def _baselines(snapshot: Snapshot, mixed: bool) -> dict[str, Search]:
     def name(entry: Entry) -> str:
         return f"{type_of(entry.item)}:{entry.id}" if mixed else entry.id
 
@@ -87,7 +87,7 @@ def _baselines(snapshot: Snapshot, mixed: bool) -> dict[str, Ranker]:
         return [id for score, id in sorted(zip(-scores, texts, strict=True)) if score < 0]
 
     def without_model(query: str) -> list[str]:
-        ranking = rank(snapshot, query, None, limit=DEPTH)
+        ranking = Ranker(snapshot, query).rank(None, limit=DEPTH)
         return [name(hit.entry) for hit in (ranking.ranked if mixed else ranking.claims)]
 
     return {

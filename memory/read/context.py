@@ -26,6 +26,7 @@ from moorline.store.snapshot.reader import Snapshot
 if TYPE_CHECKING:
     from moorline.retrieval.ranking.rank import Hit
 
+# Words alone name most of the claims that the model will.
 _MOST_LIKELY = 8
 _BM25_ALONE = "Ranked by BM25 alone, without embeddings."
 _DOUBTFUL = "These claims are a weak match. The memory may hold no answer to this."
@@ -81,24 +82,20 @@ def _build(
     commit: str | None,
 ) -> Packet:
     # This imports NumPy, which a server that has answered no query yet does without.
-    from moorline.retrieval.ranking.rank import rank
+    from moorline.retrieval.ranking.rank import Ranker
 
     if not any(snapshot.flags):
         return Packet(str(workspace.root), commit, "none", (), (), (), (), NO_DRIFT, 0, _why_empty(workspace, snapshot))
     new_judge = partial(Judge, workspace, settings=settings, commit=commit, budgeted=True, detail=Detail.GIST)
-    judge = new_judge(snapshot)
-
-    def get_ready() -> None:
-        """Words alone name most of the claims that the model will."""
-        likely = rank(snapshot, query, None, limit=min(limit or _MOST_LIKELY, _MOST_LIKELY)).claims
-        judge.get_ready([hit.entry for hit in likely])
-
-    embedder, without_embeddings = _embedder_for(workspace, snapshot, settings, query, get_ready)
+    judge, ranker = new_judge(snapshot), Ranker(snapshot, query)
+    embedder, without_embeddings = _embedder_for(
+        workspace, snapshot, settings, query, while_it_loads=lambda: judge.get_ready(ranker.likeliest(_MOST_LIKELY))
+    )
     if (filled := workspace.with_vectors(snapshot, embedder)) is not snapshot:
-        snapshot, judge = filled, new_judge(filled)
+        snapshot, judge, ranker = filled, new_judge(filled), Ranker(filled, query)
     scope = judge.scope() if commit else None
     among = citing(workspace, snapshot, places) if places else None
-    ranking = rank(snapshot, query, embedder, limit=limit, among=among, keep=scope.__contains__ if scope else None)
+    ranking = ranker.rank(embedder, limit=limit, among=among, keep=scope.__contains__ if scope else None)
 
     claims = _judged(judge, ranking.claims)
     notes = [] if ranking.embedded else without_embeddings

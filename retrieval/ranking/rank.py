@@ -1,6 +1,8 @@
 """From a query to the claims, components and flows of a packet. Knows nothing of freshness or trust."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,7 +11,7 @@ import numpy as np
 from moorline.graph.model import Component, EdgeKind, Entry, Flow
 from moorline.retrieval.embedders.embedder import Embedder
 from moorline.retrieval.ranking.index import Index, Mask
-from moorline.retrieval.ranking.scoring import Scores, score
+from moorline.retrieval.ranking.scoring import Scores, Words, match_words, score
 from moorline.store.snapshot.reader import Snapshot
 from moorline.store.snapshot.vectors import Floats, Rows
 
@@ -38,48 +40,65 @@ class Ranking(NamedTuple):
     doubtful: bool
 
 
-def rank(
-    snapshot: Snapshot,
-    query: str,
-    embedder: Embedder | None,
-    *,
-    limit: int | None = None,
-    among: Collection[str] | None = None,
-    keep: Callable[[Entry], bool] | None = None,
-) -> Ranking:
-    """The top `limit` that match at all, or an adaptive cut. Every claim of `among` matches, and no other."""
-    if embedder and embedder.model_id != snapshot.model_id:
-        embedder = None
+class Ranker:
+    """One query on one snapshot. Its words can be matched before there is a model to embed it."""
+
+    def __init__(self, snapshot: Snapshot, query: str) -> None:
+        self._snapshot = snapshot
+        self._query = query
+
+    def likeliest(self, most: int) -> list[Entry]:
+        """The best claims by words alone."""
+        with _blaming_damage(self._snapshot):
+            shares = self._words.shares + self._words.code_shares
+            eligible = self._snapshot.derived(Index).claims & (shares > 0)
+            return [hit.entry for hit in islice(_best_first(self._snapshot, shares, eligible), most)]
+
+    def rank(
+        self,
+        embedder: Embedder | None,
+        *,
+        limit: int | None = None,
+        among: Collection[str] | None = None,
+        keep: Callable[[Entry], bool] | None = None,
+    ) -> Ranking:
+        """The top `limit` that match at all, or an adaptive cut. Every claim of `among` matches, and no other."""
+        if embedder and embedder.model_id != self._snapshot.model_id:
+            embedder = None
+        with _blaming_damage(self._snapshot):
+            return self._rank(embedder, limit, among, keep or (lambda entry: True))
+
+    @cached_property
+    def _words(self) -> Words:
+        return match_words(self._snapshot.derived(Index), self._query)
+
+    def _rank(
+        self, embedder: Embedder | None, limit: int | None, among: Collection[str] | None, keep: Callable[[Entry], bool]
+    ) -> Ranking:
+        snapshot, index = self._snapshot, self._snapshot.derived(Index)
+        has_vectors = bool(index.embedded.any())
+        vector = None
+        if embedder and has_vectors and any(character.isalnum() for character in self._query):
+            vector = embedder.embed([self._query])[0]
+        scores = score(snapshot, self._words, vector)
+        claims = _best_claims(snapshot, scores, limit, among, keep)
+        topics = _best_topics(snapshot, scores, limit) if among is None else []
+        strong = _strong_topics(topics, claims) if claims or scores.answerable else []
+        components, flows = _related([*strong, *_subjects(snapshot, claims, scores)])
+        others = topics if limit is not None and among is None else components + flows
+        ranked = _in_order(claims + others)[:limit]
+        embedded = embedder is not None and (has_vectors or not index.count)
+        return Ranking(claims, ranked, components, flows, embedded, bool(claims) and among is None and scores.doubtful)
+
+
+@contextmanager
+def _blaming_damage(snapshot: Snapshot) -> Iterator[None]:
+    """Damage that left the file's signature alone shows up as a wild row number."""
     try:
-        return _rank(snapshot, query, embedder, limit, among, keep or (lambda entry: True))
+        yield
     except (IndexError, ValueError):
-        # Damage that left the file's signature alone shows up as a wild row number.
         snapshot.verify()
         raise
-
-
-def _rank(
-    snapshot: Snapshot,
-    query: str,
-    embedder: Embedder | None,
-    limit: int | None,
-    among: Collection[str] | None,
-    keep: Callable[[Entry], bool],
-) -> Ranking:
-    index = snapshot.derived(Index)
-    has_vectors = bool(index.embedded.any())
-    vector = None
-    if embedder and has_vectors and any(character.isalnum() for character in query):
-        vector = embedder.embed([query])[0]
-    scores = score(snapshot, query, vector)
-    claims = _best_claims(snapshot, scores, limit, among, keep)
-    topics = _best_topics(snapshot, scores, limit) if among is None else []
-    strong = _strong_topics(topics, claims) if claims or scores.answerable else []
-    components, flows = _related([*strong, *_subjects(snapshot, claims, scores)])
-    others = topics if limit is not None and among is None else components + flows
-    ranked = _in_order(claims + others)[:limit]
-    embedded = embedder is not None and (has_vectors or not index.count)
-    return Ranking(claims, ranked, components, flows, embedded, bool(claims) and among is None and scores.doubtful)
 
 
 def _best_claims(

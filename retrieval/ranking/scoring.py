@@ -63,9 +63,8 @@ class Words(NamedTuple):
     certain: bool
 
 
-def score(snapshot: Snapshot, query: str, vector: Floats | None) -> Scores:
+def score(snapshot: Snapshot, words: Words, vector: Floats | None) -> Scores:
     index = snapshot.derived(Index)
-    words = match_words(index, query)
     meaning = np.zeros(index.size, np.float32) if vector is None else np.maximum(cosines(snapshot, vector), 0)
     lacking = slice(None) if vector is None else index.unembedded
     meaning[lacking] = np.minimum(words.shares[lacking], 1) * np.float32(ASSUMED_COSINE)

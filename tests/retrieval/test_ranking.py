@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rank_bm25 import BM25Okapi
 
 from moorline.graph.model import Claim
-from moorline.retrieval.ranking.rank import rank
+from moorline.retrieval.ranking.rank import Ranker
 from moorline.wording.terms import term_keys, terms
 from tests.graphs import claim, ids, shop
 from tests.repo import claim as cited
@@ -58,7 +58,7 @@ def test_bm25_orders_as_rank_bm25_does(build):
 
     for size in (1, 2, 3, 4) * 10:
         query = chance.sample(vocabulary, size)
-        found = ids(rank(snapshot, " ".join(query), None, limit=20).claims)
+        found = ids(Ranker(snapshot, " ".join(query)).rank(None, limit=20).claims)
         assert found == order(SmoothedOkapi(texts), query)
         plain = order(BM25Okapi(texts), query)
         assert found == plain if size == 1 else len(set(found[:10]) & set(plain[:10])) >= 8
@@ -76,71 +76,75 @@ def test_bm25_orders_as_rank_bm25_does(build):
     ],
 )
 def test_finds_by_meaning_anchor_tag_and_source(snapshot, embedder, query, best):
-    assert ids(rank(snapshot, query, embedder).claims)[0] == best
+    assert ids(Ranker(snapshot, query).rank(embedder).claims)[0] == best
 
 
 def test_a_synonym_counts_but_less_than_the_word(build):
     snapshot = build([claim("a", "The modal is wide."), claim("b", "The dialog is wide."), claim("c", "It is wide.")])
-    assert ids(rank(snapshot, "dialog", None, limit=5).claims) == ["b", "a"]
+    assert ids(Ranker(snapshot, "dialog").rank(None, limit=5).claims) == ["b", "a"]
+    assert [entry.id for entry in Ranker(snapshot, "dialog").likeliest(1)] == ["b"]
 
 
 def test_a_component_finds_the_claims_about_it(build):
     entries = [entry for entry in shop() if entry.id in ("flow.checkout", "c2", "c6")]
-    ranking = rank(build(entries), "checkout", None)
+    ranking = Ranker(build(entries), "checkout").rank(None)
     assert (ids(ranking.claims), ids(ranking.flows)) == (["c6"], ["flow.checkout"])
 
 
 def test_related_items_and_the_mixed_list(snapshot, embedder):
-    ranking = rank(snapshot, "failed charge", embedder, limit=1)
+    ranking = Ranker(snapshot, "failed charge").rank(embedder, limit=1)
     assert ids(ranking.claims) == ids(ranking.ranked) == ["c1"]
     assert (ids(ranking.components), ids(ranking.flows)) == (["component.billing"], ["flow.checkout"])
-    ranked = rank(snapshot, "billing", embedder, limit=4).ranked
+    ranked = Ranker(snapshot, "billing").rank(embedder, limit=4).ranked
     assert "component.billing" in ids(ranked)
     assert [hit.score for hit in ranked] == sorted((hit.score for hit in ranked), reverse=True)
 
 
 def test_dead_claims_are_never_ranked(snapshot, embedder):
-    assert "c8" not in ids(rank(snapshot, "Passwords are hashed with MD5.", embedder, limit=50).ranked)
-    assert rank(snapshot, "", embedder, among=["c8", "absent"]).claims == []
+    assert "c8" not in ids(Ranker(snapshot, "Passwords are hashed with MD5.").rank(embedder, limit=50).ranked)
+    assert Ranker(snapshot, "").rank(embedder, among=["c8", "absent"]).claims == []
 
 
 @pytest.mark.parametrize("query", ["render the 3D terrain mesh", "bluetooth firmware", "", "?!"])
 def test_nothing_is_returned_when_nothing_is_relevant(snapshot, embedder, query):
     for model in (embedder, None):
-        assert rank(snapshot, query, model)[:4] == ([], [], [], [])
+        assert Ranker(snapshot, query).rank(model)[:4] == ([], [], [], [])
 
 
 @pytest.mark.parametrize("size", range(5))
 def test_tiny_graphs(build, embedder, size):
     snapshot = build([claim("x", "Requests are tried three times."), *shop()[5 : 5 + size]], embedder)
     for model in (embedder, None):
-        assert ids(rank(snapshot, "retry count", model).claims)[0] == "x"
-        assert rank(snapshot, "chocolate cake recipe", model).claims == []
+        assert ids(Ranker(snapshot, "retry count").rank(model).claims)[0] == "x"
+        assert Ranker(snapshot, "chocolate cake recipe").rank(model).claims == []
 
 
 def test_an_empty_graph(build, embedder):
-    assert rank(build([], embedder), "anything", embedder, limit=3).ranked == []
+    assert Ranker(build([], embedder), "anything").rank(embedder, limit=3).ranked == []
 
 
 def test_among_and_keep(snapshot, embedder):
-    assert ids(rank(snapshot, "", embedder, among=["c5", "c2"]).claims) == ["c2", "c5"]
-    assert ids(rank(snapshot, "password", None, among=["c5", "c2"]).claims) == ["c5", "c2"]
-    kept = rank(snapshot, "billing", None, limit=2, keep=lambda entry: entry.id != "c2")
+    assert ids(Ranker(snapshot, "").rank(embedder, among=["c5", "c2"]).claims) == ["c2", "c5"]
+    assert ids(Ranker(snapshot, "password").rank(None, among=["c5", "c2"]).claims) == ["c5", "c2"]
+    kept = Ranker(snapshot, "billing").rank(None, limit=2, keep=lambda entry: entry.id != "c2")
     assert sorted(ids(kept.claims)) == ["c1", "c3"]
 
 
 def test_ties_break_by_id_and_the_cut_stops_at_ten(build):
     names = [f"claim.{number:03}" for number in range(300)]
     snapshot = build(claim(name, "The cache is warm.") for name in reversed(names))
-    assert ids(rank(snapshot, "cache", None).claims) == names[:10]
-    assert ids(rank(snapshot, "cache", None, limit=10**30).claims) == names
-    assert ids(rank(snapshot, "cache", None, limit=2, keep=lambda entry: entry.id > names[-3]).claims) == names[-2:]
+    assert ids(Ranker(snapshot, "cache").rank(None).claims) == names[:10]
+    assert ids(Ranker(snapshot, "cache").rank(None, limit=10**30).claims) == names
+    assert (
+        ids(Ranker(snapshot, "cache").rank(None, limit=2, keep=lambda entry: entry.id > names[-3]).claims) == names[-2:]
+    )
 
 
 def test_trust_and_position_do_not_rank(build, embedder):
     def scores(entries):
         return [
-            (hit.entry.id, hit.score) for hit in rank(build(entries, embedder), "billing", embedder, limit=9).ranked
+            (hit.entry.id, hit.score)
+            for hit in Ranker(build(entries, embedder), "billing").rank(embedder, limit=9).ranked
         ]
 
     altered = [msgspec.structs.replace(each, trust=at / 12, position=-at) for at, each in enumerate(shop())]
@@ -161,14 +165,14 @@ def test_trust_and_position_do_not_rank(build, embedder):
 )
 def test_a_query_is_text_in_any_script(build, query, text):
     snapshot = build([claim("x", text), claim("y", "超时是三十秒"), claim("z", "Unrelated.")])
-    assert ids(rank(snapshot, query, None).claims) == ["x"]
+    assert ids(Ranker(snapshot, query).rank(None).claims) == ["x"]
 
 
 @settings(derandomize=True, max_examples=60, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.text(st.characters() | st.sampled_from("\ud800\0._-' a"), max_size=40))
 def test_any_query_is_answered(snapshot, embedder, query):
     wanted = {entry.id for entry in shop() if isinstance(entry.item, Claim) and entry.is_live}
-    hits = rank(snapshot, query, embedder, limit=len(wanted), among=wanted).claims
+    hits = Ranker(snapshot, query).rank(embedder, limit=len(wanted), among=wanted).claims
     assert set(ids(hits)) == wanted
     assert all(0 <= hit.score < 3 for hit in hits)
     assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
@@ -176,7 +180,7 @@ def test_any_query_is_answered(snapshot, embedder, query):
 
 @pytest.mark.parametrize(("query", "name"), [("oauth2", "OAuth2Client"), ("graphql", "parseGraphQLError")])
 def test_a_word_that_a_change_of_case_splits_is_found(build, query, name):
-    assert ids(rank(build([*shop(), claim("x", f"{name} refreshes early.")]), query, None).claims) == ["x"]
+    assert ids(Ranker(build([*shop(), claim("x", f"{name} refreshes early.")]), query).rank(None).claims) == ["x"]
 
 
 def test_names_in_the_cited_code_find_a_claim_whatever_becomes_of_the_code(repo, no_model):

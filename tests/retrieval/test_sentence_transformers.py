@@ -2,7 +2,7 @@ import pytest
 
 from moorline.base.errors import ModelError
 from moorline.retrieval.embedders import choose
-from moorline.retrieval.ranking.rank import rank
+from moorline.retrieval.ranking.rank import Ranker
 from moorline.retrieval.similar.likeness import duplicate_pairs, likeness
 from moorline.store.snapshot.publish import fill_vectors
 from moorline.store.snapshot.vectors import text_of
@@ -34,17 +34,17 @@ def test_agrees_with_the_onnx_model(embedder, transformer):
 
 
 def test_switching_to_it_re_embeds_and_ranks_alike(snapshot, folder, embedder, transformer):
-    before = [ids(rank(snapshot, query, embedder).claims)[0] for query in QUERIES]
+    before = [ids(Ranker(snapshot, query).rank(embedder).claims)[0] for query in QUERIES]
     switched = fill_vectors(folder, snapshot, transformer)
     assert (switched.model_id, switched.missing_vectors) == (transformer.model_id, 0)
-    assert [ids(rank(switched, query, transformer).claims)[0] for query in QUERIES] == before
+    assert [ids(Ranker(switched, query).rank(transformer).claims)[0] for query in QUERIES] == before
 
 
 def test_a_model_whose_cosines_are_all_high(build):
     e5 = choose("sentence-transformers", "intfloat/e5-small-v2")
     snapshot = build(shop(), e5)
-    assert [ids(rank(snapshot, query, e5).claims)[0] for query in QUERIES] == ["c4", "c3", "c5"]
-    assert rank(snapshot, "render the 3D terrain mesh", e5).claims == []
+    assert [ids(Ranker(snapshot, query).rank(e5).claims)[0] for query in QUERIES] == ["c4", "c3", "c5"]
+    assert Ranker(snapshot, "render the 3D terrain mesh").rank(e5).claims == []
     assert duplicate_pairs(snapshot) == likeness(snapshot).related == []
 
 

@@ -14,7 +14,7 @@ from moorline.base.errors import StoreError
 from moorline.base.keys import key_of
 from moorline.graph.model import State
 from moorline.retrieval.embedders.onnx_embedder import OnnxEmbedder
-from moorline.retrieval.ranking.rank import rank
+from moorline.retrieval.ranking.rank import Ranker
 from moorline.store.snapshot import segment
 from moorline.store.snapshot.publish import embed_entries, fill_vectors, publish, rebuild
 from moorline.store.snapshot.reader import Snapshot, SnapshotDamaged
@@ -81,7 +81,7 @@ def test_a_replaced_entry_is_hidden_from_every_reader(build):
     assert ids(after.entries()).count("c3") == 1
     assert after.live_claims == before.live_claims - 1
     assert before.files() - after.files() == {"billing/tax.py"}
-    assert after.citing("billing/tax.py") == rank(after, "VAT", None, limit=5).claims == []
+    assert after.citing("billing/tax.py") == Ranker(after, "VAT").rank(None, limit=5).claims == []
     assert before.get("c3").is_live
 
 
@@ -124,7 +124,7 @@ def test_scores_do_not_depend_on_history(build, tmp_path, embedder, seed):
     for query in ("how is a payment retried at checkout", "note", "billing invoice tax"):
         for model in (embedder, None):
             for limit in (None, 15, 200):
-                assert rank(grown, query, model, limit=limit) == rank(whole, query, model, limit=limit)
+                assert Ranker(grown, query).rank(model, limit=limit) == Ranker(whole, query).rank(model, limit=limit)
 
 
 def garble(path, at):
@@ -210,7 +210,7 @@ def test_missing_vectors_are_filled_in_later(snapshot, folder):
     counting = Counting()
     snapshot = add(snapshot, claim("late", "Thumbnails are made by libvips."))
     assert snapshot.missing_vectors == 1
-    assert ids(rank(snapshot, "libvips", counting).claims)[0] == "late"
+    assert ids(Ranker(snapshot, "libvips").rank(counting).claims)[0] == "late"
     filled = fill_vectors(folder, snapshot, counting)
     assert (filled.missing_vectors, filled.stamp) == (0, "next")
     assert counting.texts == ["libvips", "Thumbnails are made by libvips."]
@@ -218,7 +218,7 @@ def test_missing_vectors_are_filled_in_later(snapshot, folder):
 
 def test_vectors_of_two_models_never_mix(snapshot, folder):
     other, new = Counting("another model"), numbered([1])
-    assert not rank(snapshot, "passwords", other).embedded
+    assert not Ranker(snapshot, "passwords").rank(other).embedded
     snapshot = add(snapshot, *new, vectors=embed_entries(new, snapshot, other))
     assert snapshot.missing_vectors == 1
     other.texts.clear()

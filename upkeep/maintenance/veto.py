@@ -6,7 +6,7 @@ import numpy as np
 
 from moorline.base.report import Reporter
 from moorline.retrieval.embedders.embedder import Embedder
-from moorline.retrieval.ranking.rank import rank
+from moorline.retrieval.ranking.rank import Ranker
 from moorline.retrieval.similar.neighbours import Pool, near_pairs
 from moorline.store.snapshot.preview import Preview, borrowed
 from moorline.store.snapshot.reader import Snapshot
@@ -53,7 +53,7 @@ def allowed(run: Run, survivors: Mapping[str, str]) -> set[str]:
 
 def _finds(arena: Snapshot, query: _Query, embedder: Embedder | None, survivors: Mapping[str, str]) -> bool:
     survivor, text = query
-    ranking = rank(arena, text, embedder, limit=TOP, keep=lambda entry: survivors.get(entry.id) != survivor)
+    ranking = Ranker(arena, text).rank(embedder, limit=TOP, keep=lambda entry: survivors.get(entry.id) != survivor)
     return any(hit.entry.id == survivor for hit in ranking.claims)
 
 
