@@ -10,10 +10,8 @@ _Outcome = TypeVar("_Outcome")
 
 
 class Background(Generic[_Outcome]):
-    def __init__(self, work: Callable[[], _Outcome], seconds: float | None = None) -> None:
-        """It is waited for only that long from now."""
-        self._deadline = None if seconds is None else time.monotonic() + seconds
-        self._outcome: _Outcome | None = None
+    def __init__(self, work: Callable[[], _Outcome]) -> None:
+        self._began = time.monotonic()
         self._error: Exception | None = None
         self._thread = threading.Thread(target=copy_context().run, args=(self._run, work), daemon=True)
         self._thread.start()
@@ -24,9 +22,14 @@ class Background(Generic[_Outcome]):
         except Exception as error:
             self._error = error
 
-    def outcome(self) -> _Outcome | None:
-        """None if the time runs out first. Raises what the work raised."""
-        self._thread.join(self._deadline and self._deadline - time.monotonic())
+    def outcome_within(self, seconds: float) -> _Outcome | None:
+        """None if it takes longer than that from its start."""
+        self._thread.join(self._began + seconds - time.monotonic())
+        return None if self._thread.is_alive() else self.outcome()
+
+    def outcome(self) -> _Outcome:
+        """Waits for it, and raises what the work raised."""
+        self._thread.join()
         if self._error:
             raise self._error
         return self._outcome

@@ -28,7 +28,7 @@ def answer(agent: str, payload: BinaryIO, folder: Path) -> str:
     """JSON, or nothing. The work may still be running when this returns, so the process must then end."""
     call = _Call(agent, folder)
     try:
-        said = Background(lambda: call.run(payload), DEADLINE_SECONDS).outcome()
+        said = Background(lambda: call.run(payload)).outcome_within(DEADLINE_SECONDS)
         if said is not None:
             return said
         call.note_failure(f"gave up after {DEADLINE_SECONDS:g} s.")

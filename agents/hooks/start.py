@@ -19,14 +19,14 @@ def on_start(workspace: Workspace, snapshot: Snapshot, conversation: Conversatio
     if event.source == "compact" and conversation.noted(Beginning):
         return ""
     conversation.note(take_stock(workspace, snapshot))
-    surveying = Background(lambda: _survey(workspace, conversation, event.agent), _SURVEY_SECONDS)
+    surveying = Background(lambda: _survey(workspace, conversation, event.agent))
     if not conversation.is_news("started", event.source):
-        surveying.outcome()
+        surveying.outcome_within(_SURVEY_SECONDS)
         return ""
     forget_old_conversations(workspace)
     results: list[Result] = []
-    Background(lambda: _judge_in_rounds(workspace, snapshot, results), _COUNTING_SECONDS).outcome()
-    dead = surveying.outcome() or []
+    Background(lambda: _judge_in_rounds(workspace, snapshot, results)).outcome_within(_COUNTING_SECONDS)
+    dead = surveying.outcome_within(_SURVEY_SECONDS) or []
     return at_start(snapshot.live_claims, list(results), dead)
 
 

@@ -9,6 +9,7 @@ from rank_bm25 import BM25Okapi
 
 from moorline.graph.model import Claim
 from moorline.retrieval.ranking.rank import Ranker
+from moorline.store.snapshot import vectors
 from moorline.wording.terms import term_keys, terms
 from tests.graphs import claim, ids, shop
 from tests.repo import claim as cited
@@ -198,3 +199,9 @@ def test_a_weak_match_gives_few_claims_and_says_so(repo):
     weak, strong = repo.memory.context("calibrate the robot worker arm"), repo.memory.context("worker reports")
     assert (len(weak.claims), "weak" in weak.notes[0]) == (3, True)
     assert (len(strong.claims), strong.notes) == (8, ())
+
+
+def test_a_scan_in_halves_gives_the_same_ranking(snapshot, embedder, monkeypatch):
+    whole = Ranker(snapshot, "failed charge").rank(embedder, limit=9)
+    monkeypatch.setattr(vectors, "_ROWS_WORTH_A_THREAD", 2)
+    assert Ranker(snapshot, "failed charge").rank(embedder, limit=9) == whole
