@@ -51,6 +51,7 @@ def serve(language: str) -> None:
     os.dup2(2, 1)
     sys.setrecursionlimit(limits.SYNTAX_DEPTH * _FRAMES_PER_LEVEL)
     _limit_memory()
+    _heed_the_timers()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     recent = _Recent()
     if language:
@@ -60,11 +61,11 @@ def serve(language: str) -> None:
     while requests.peek(1):
         file, data, job = pickle.load(requests)
         _limit_cpu(limits.PARSE_CPU_SECONDS + limits.PARSE_CPU_SECONDS_PER_MB * len(data) / limits.MB)
-        faulthandler.dump_traceback_later(limits.PARSE_WALL_SECONDS, exit=True)
+        _limit_wall_time(limits.PARSE_WALL_SECONDS)
         # Ranges are not traced, so nothing more will be asked, and reusing the memory saves a tenth of the time.
         is_last = isinstance(job, Capture) and job.is_of_ranges
         reply = answer(Document(file, data) if is_last else recent.document(file, data), job)
-        faulthandler.cancel_dump_traceback_later()
+        _limit_wall_time(0)
         _limit_cpu(0)
         pickle.dump(reply, replies)
         replies.flush()
@@ -92,6 +93,25 @@ def _limit_cpu(seconds: float) -> None:
     # CPU time rather than the clock, so that a busy machine changes no verdict. The signal ends the process.
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
+def _limit_wall_time(seconds: float) -> None:
+    # The watchdog starts and joins a thread for each job, so it serves only where there is no alarm.
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+    elif seconds:
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _heed_the_timers() -> None:
+    """A host that ignores or blocks their signals passes that on."""
+    if sys.platform != "win32":
+        timers = (signal.SIGPROF, signal.SIGALRM)
+        for each in timers:
+            signal.signal(each, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, timers)
 
 
 def _limit_memory() -> None:

@@ -9,7 +9,7 @@ import moorline
 from moorline.anchors.parse.pool import parsers
 from moorline.base import limits
 from moorline.git.tree import Unreadable
-from tests.anchors.unruly import Crash, Spin
+from tests.anchors.unruly import Crash, ShortenWallTime, Spin, Stall
 from tests.samples import CLIENT
 
 
@@ -73,6 +73,27 @@ def test_a_parser_that_crashes_costs_one_answer(repo):
 def test_a_parser_that_hangs_in_c_is_ended(repo):
     assert "time limit" in parsers.run("a.py", b"hang = 1\n", Spin()).reason
     assert repo.verdicts()["spared"] == ("content", "checked")
+
+
+@pytest.fixture(params=["ignores", "blocks"])
+def host_without_timers(request):
+    """Parsers that start now inherit its way with their signals."""
+    timers = (signal.SIGPROF, signal.SIGALRM)
+    parsers.stop_idle()
+    if request.param == "blocks":
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, timers)
+        parsers.start_early(0, "python")
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    else:
+        handlers = {each: signal.signal(each, signal.SIG_IGN) for each in timers}
+        parsers.start_early(0, "python")
+        for each, handler in handlers.items():
+            signal.signal(each, handler)
+
+
+def test_a_parser_that_stalls_is_ended_whatever_the_host_does_with_signals(host_without_timers):
+    parsers.run("a.py", b"x = 1\n", ShortenWallTime())
+    assert parsers.run("a.py", b"x = 1\n", Stall()) == Unreadable("the parser crashed on it")
 
 
 def test_a_host_can_keep_parsing_in_its_own_process(repo, monkeypatch):
