@@ -14,7 +14,14 @@ _MODULES = ("elsewhere", "in_place", "secrets", "upgrade", "seals", "leanings", 
 def warm_up(likeliest_first: Sequence[Subject], resolver: Resolver) -> None:
     """Start the parsers on the changed files that these cite, and import the passes meanwhile."""
     baselines = (baseline for subject in likeliest_first for baseline in subject.verifications[-1].baselines)
-    files = [baseline.file for baseline in baselines if baseline and without_parsing(resolver, baseline) is None]
-    resolver.expect(files)
+    changed = [baseline for baseline in baselines if baseline and without_parsing(resolver, baseline) is None]
+    # What they lean on decides, as much as they do, how many parsers there is work for.
+    supports = [
+        file
+        for baseline in changed
+        for file, stored, _ in baseline.supports
+        if file and not resolver.has_hash(file, stored)
+    ]
+    resolver.expect([*(baseline.file for baseline in changed), *supports])
     for module in _MODULES:
         import_module(f"moorline.freshness.{module}")
