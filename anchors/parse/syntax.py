@@ -1,10 +1,10 @@
 """One parsed file: its symbols, their fingerprints, and its syntax errors."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 from typing import TypeVar
 
 from moorline.anchors.names import Names, SymbolPath
@@ -112,8 +112,17 @@ class Syntax:
         return [(token, *lines) for form in forms for token, lines in zip(*form, strict=True)]
 
     def trace_of_lines(self, first: int, last: int) -> list[tuple[bytes, int, int]]:
-        located = zip(*self.located_tokens, strict=True)
+        (tokens, lines), (lowest_from, highest_until) = self.located_tokens, self._line_bounds
+        near = slice(bisect_left(highest_until, first), bisect_right(lowest_from, last))
+        located = zip(tokens[near], lines[near], strict=True)
         return [(token, start, end) for token, (start, end) in located if start <= last and end >= first]
+
+    @cached_property
+    def _line_bounds(self) -> tuple[list[int], list[int]]:
+        """For each token, the lowest line from it on and the highest up to it. Tokens are not always in line order."""
+        _, lines = self.located_tokens
+        lowest_from = list(accumulate((start for start, _ in reversed(lines)), min))[::-1]
+        return lowest_from, list(accumulate((end for _, end in lines), max))
 
     @cached_property
     def located_tokens(self) -> tuple[list[bytes], list[tuple[int, int]]]:

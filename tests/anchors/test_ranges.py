@@ -7,6 +7,7 @@ import pytest
 
 import moorline
 from moorline.anchors.parse.document import Document
+from moorline.anchors.parse.syntax import Syntax
 from moorline.anchors.span import Span, Target
 from tests.grammars.cases import load_sources
 
@@ -254,3 +255,14 @@ def test_a_claim_on_a_range_is_shown_settled_and_shared(repo, tmp_path):
     other.memory.import_(tmp_path / "claims.jsonl")
     other.edit("new.py", "import re\n", "")
     assert (other.anchor(new.id).file, *seen(other.anchor(new.id))) == ("new.py", "unchanged", 4, 8, True)
+
+
+def test_lines_have_their_own_tokens_where_the_canonical_form_reorders_them():
+    syntax = Syntax("rust", b'use zeta::Z;\nuse alpha::A;\n\nfn f() {\n    g("one\ntwo");\n}\n')
+    zeta, alpha, string = b"use zeta::Z", b"use alpha::A", b'"one\ntwo"'
+
+    def tokens_of(first, last):
+        return [token for token, _, _ in syntax.trace_of_lines(first, last) if token in (zeta, alpha, string)]
+
+    assert tokens_of(1, 7) == [alpha, zeta, string]
+    assert [tokens_of(1, 1), tokens_of(2, 4), tokens_of(6, 6), tokens_of(7, 7)] == [[zeta], [alpha], [string], []]
