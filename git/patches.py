@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +23,8 @@ _BLOBS = re.compile(rb"\nindex ([0-9a-f]+)\.\.([0-9a-f]+)")
 _HUNK = re.compile(rb"\n@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@.*((?:\n[-+\\].*)*)")
 
 
-class Hunk(NamedTuple):
+@dataclass
+class Hunk:
     """Each side is a range of line numbers. An empty one starts at the line before which the other side goes."""
 
     old: range
@@ -30,8 +33,13 @@ class Hunk(NamedTuple):
     text: bytes
 
     def lines(self, sign: str) -> list[str]:
+        return self._by_sign[sign]
+
+    @cached_property
+    def _by_sign(self) -> dict[str, list[str]]:
+        """Every span in a rewritten file asks about the same long hunk."""
         lines = self.text.decode("utf-8", "replace").split("\n")
-        return [line[1:] for line in lines if line.startswith(sign)]
+        return {sign: [line[1:] for line in lines if line.startswith(sign)] for sign in "+-"}
 
 
 class Patch(NamedTuple):

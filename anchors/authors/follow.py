@@ -1,5 +1,6 @@
 """Follows a range of lines from one version of a file through every patch that leads to it, or away from it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -42,13 +43,21 @@ BACKWARD = _Direction("+", "-")
 FORWARD = _Direction("-", "+")
 
 
+class _Side(NamedTuple):
+    """What one commit removed, or what it added."""
+
+    hunks: list[tuple[Patch, Hunk]]
+    # For each telling line, the positions of the hunks that have it.
+    holders: dict[str, list[int]]
+
+
 class Versions:
     """Patches, joined by their blobs. So a file that is only renamed needs no following, and merges no special case."""
 
     def __init__(self, patches: Sequence[Patch]) -> None:
         self._by_blob: dict[tuple[str, str | None], list[Patch]] = {}
         self._by_commit: dict[str, list[Patch]] = {}
-        self._hunks_of = cache(self._list_hunks)
+        self._side_of = cache(self._index_side)
         self.ages = {patch.commit: age for age, patch in enumerate(patches)}
         for patch in patches:
             self._by_blob.setdefault(("+", patch.new_blob), []).append(patch)
@@ -75,18 +84,22 @@ class Versions:
 
     def _elsewhere(self, patch: Patch, lines: list[str], way: _Direction) -> tuple[str | None, range, list[str]] | None:
         """The same lines, or most of them, on the other side of any hunk of the commit."""
-        hunks, wanted = self._hunks_of(patch.commit, way.sought), _telling(lines)
-        shared, at = max((len(wanted & telling), at) for at, (_, _, telling) in enumerate(hunks))
+        side, wanted = self._side_of(patch.commit, way.sought), _telling(lines)
+        counts = Counter(at for line in wanted for at in side.holders.get(line, ()))
+        shared, at = max(((count, at) for at, count in counts.items()), default=(0, 0))
         if not shared or shared < _MOVED_SHARE * len(wanted):
             return None
-        found, hunk, _ = hunks[at]
+        found, hunk = side.hunks[at]
         theirs = hunk.lines(way.sought)
         within = _matching(lines, theirs)
         return way.blob(found, way.sought), way.side(hunk, way.sought)[within], theirs[within]
 
-    def _list_hunks(self, commit: str, sign: str) -> list[tuple[Patch, Hunk, set[str]]]:
-        """Each with the telling lines of that side."""
-        return [(patch, hunk, _telling(hunk.lines(sign))) for patch in self._by_commit[commit] for hunk in patch.hunks]
+    def _index_side(self, commit: str, sign: str) -> _Side:
+        side = _Side([(patch, hunk) for patch in self._by_commit[commit] for hunk in patch.hunks], {})
+        for at, (_, hunk) in enumerate(side.hunks):
+            for line in _telling(hunk.lines(sign)):
+                side.holders.setdefault(line, []).append(at)
+        return side
 
 
 def _across(hunks: Sequence[Hunk], lines: range, way: _Direction) -> tuple[range, list[str], list[str]]:

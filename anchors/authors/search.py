@@ -45,13 +45,15 @@ class Search:
         ancestry = Ancestry(root, list(dict.fromkeys(trail.base for trail in trails)))
         files = {file for trail in trails for file in (trail.old_file, trail.file)}
         uncommitted = list(self._uncommitted(sorted(files)))
+        moved = [trail for trail in trails if trail.file != trail.old_file]
         for _ in range(_MOST_STOPS + 1):
             versions = Versions([*uncommitted, *patches(root, self._tip, ancestry.common, sorted(files))])
-            touches = {trail: self._touches(trail, versions, ancestry) for trail in trails}
-            stops = {stop for trail in trails if trail.file != trail.old_file for stop in self._stops(touches[trail])}
+            touches = {trail: self._touches(trail, versions, ancestry) for trail in moved}
+            stops = {stop for found in touches.values() for stop in self._stops(found)}
             if stops <= files:
                 break
             files |= stops
+        touches |= {trail: self._touches(trail, versions, ancestry) for trail in trails if trail not in touches}
         return {trail: [edit_of(touch) for touch in found] for trail, found in touches.items()}
 
     def _touches(self, trail: Trail, versions: Versions, ancestry: Ancestry) -> list[Touch]:
