@@ -19,6 +19,8 @@ _MOST_NAMED = 5
 def decode(data: bytes) -> str | None:
     """The text of a file, without a byte order mark and with LF line ends. None if it is binary."""
     wide = _wide_encoding(data)
+    if not wide and b"\0" in data:
+        return None
     try:
         text = data.decode(wide or "utf-8")
     except UnicodeDecodeError:

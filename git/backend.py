@@ -50,7 +50,7 @@ class Backend(ABC):
 
     @abstractmethod
     def _object(self, id: str) -> tuple[str, bytes] | Unreadable:
-        """An object's type and content. Called with the lock held."""
+        """An object's type and content. Called with the lock held, after `_refresh`."""
 
     @abstractmethod
     def _name_to_id(self, revision: str) -> str | None: ...

@@ -31,15 +31,21 @@ class Libgit2Backend(Backend):
     def _repository(self) -> Iterator[pygit2.Repository]:
         with self._lock:
             self._refresh()
-            try:
-                if self._opened is None:
-                    self._opened = pygit2.Repository(str(self.layout.root), RepositoryOpenFlag.NO_SEARCH)
-                yield self._opened
-            except (pygit2.GitError, KeyError, ValueError, OSError) as error:
-                raise GitError(f"cannot read the repository at {self.layout.root}: {error}") from None
+            with self._as_opened() as repository:
+                yield repository
+
+    @contextmanager
+    def _as_opened(self) -> Iterator[pygit2.Repository]:
+        """For a caller that holds the lock and has refreshed."""
+        try:
+            if self._opened is None:
+                self._opened = pygit2.Repository(str(self.layout.root), RepositoryOpenFlag.NO_SEARCH)
+            yield self._opened
+        except (pygit2.GitError, KeyError, ValueError, OSError) as error:
+            raise GitError(f"cannot read the repository at {self.layout.root}: {error}") from None
 
     def _object(self, id: str) -> tuple[str, bytes] | Unreadable:
-        with self._repository() as repository:
+        with self._as_opened() as repository:
             try:
                 if repository.odb.read_header(id)[1] > limits.FILE_BYTES:
                     return TOO_LARGE
