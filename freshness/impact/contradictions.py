@@ -10,7 +10,7 @@ from moorline.freshness.impact.edits import Edit, edits_in, tokens_of
 from moorline.freshness.impact.facts import Fact, Finding
 from moorline.freshness.impact.reading import Passage, Reading, central_bearing
 from moorline.freshness.impact.statement import Statement
-from moorline.wording.mentions import numbers_in, stems_in, stems_of, words_in
+from moorline.wording.mentions import count_words, numbers_in, stems_in, stems_of, words_in
 
 # Prose gives seconds, minutes, megabytes and percentages where code has smaller units and fractions.
 _SCALES = tuple(map(Decimal, ("1000", "60", "60000", "3600", "86400", "1024", "1048576", "0.01", "0.001")))
@@ -114,11 +114,12 @@ class _Search:
     def names(self) -> Iterator[Fact]:
         """Something that it names, as code or in prose, is no longer in any of the files."""
         files = {reading.exhibit.now for reading in self._readings}
-        remaining = {word for _, passage in self._after for word in words_in(passage.line.text)}
-        for index, passage in self._before:
+        remaining = count_words("\n".join(passage.line.text for _, passage in self._after))
+        lost = {name for name in self._statement.names if name not in remaining}
+        for index, passage in self._before if lost else ():
             exhibit = self._readings[index].exhibit
             for word in words_in(passage.line.text) if passage.is_altered else ():
-                if word in remaining or word not in self._statement.names:
+                if word not in lost:
                     continue
                 if (exhibit.is_gone and word == exhibit.name) or not any(word in file.words for file in files):
                     yield Fact(Finding.GONE, word, place=(index, passage.at))

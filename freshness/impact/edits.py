@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import NamedTuple
 
 from moorline.anchors.diffs.change import Sign
@@ -27,16 +28,16 @@ class Edit(NamedTuple):
 
 
 def edits_in(reading: Reading) -> Iterator[Edit]:
-    added = {each.at: tokens_of(each.line.text) for each in reading.after if each.is_altered}
+    added = {each.at: each.line.text for each in reading.after if each.is_altered}
     for passage in reading.before:
         if passage.line.sign is not Sign.REMOVED or not passage.is_altered:
             continue
-        old = tokens_of(passage.line.text)
+        old = passage.line.text
         near = [at for at in range(passage.at, passage.at + _REACH) if at in added]
         best = max(near, key=lambda at: _likeness(old, added[at]), default=None)
         if best is None or _likeness(old, added[best]) < _LEAST_ALIKE:
             continue
-        steps = list(_steps(old, added.pop(best)))
+        steps = list(_steps(tokens_of(old), tokens_of(added.pop(best))))
         yield from (Edit(passage, *step, is_alone=len(steps) == 1) for step in steps)
 
 
@@ -63,6 +64,11 @@ def tokens_of(text: str) -> _Tokens:
     return tuple(f'"{token[0][1:-1]}"' if token[1] else token[0] for token in found)
 
 
-def _likeness(one: _Tokens, other: _Tokens) -> float:
-    ours, theirs = set(one), set(other)
+def _likeness(one: str, other: str) -> float:
+    ours, theirs = _token_set(one), _token_set(other)
     return 2 * len(ours & theirs) / (len(ours) + len(theirs) or 1)
+
+
+@lru_cache(maxsize=1 << 13)
+def _token_set(line: str) -> frozenset[str]:
+    return frozenset(tokens_of(line))

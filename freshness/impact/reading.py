@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from moorline.anchors.diffs.change import Line, Sign, flattened, squeezed
@@ -49,6 +49,7 @@ def read(statement: Statement, exhibits: Sequence[Exhibit]) -> list[Reading]:
     added = {squeezed(line.text) for line in lines if line.sign is Sign.ADDED and not line.is_comment}
     flat_added = set(map(flattened, added))
     files = list(dict.fromkeys(exhibit.now for exhibit in exhibits))
+    weight = cache(statement.weight)
 
     def is_altered(line: Line) -> bool:
         if line.sign is Sign.KEPT:
@@ -70,8 +71,7 @@ def read(statement: Statement, exhibits: Sequence[Exhibit]) -> list[Reading]:
             line = exhibit.change.lines[at]
             holder = (_stems_in(line.member) | own_name) & statement.stems
             around = holder.union(*stems[max(index - _NEIGHBOURS, 0) : index + _NEIGHBOURS + 1])
-            weights = statement.weight(stems[index]), statement.weight(around)
-            yield Passage(line, at, stems[index], *weights, is_altered(line))
+            yield Passage(line, at, stems[index], weight(stems[index]), weight(around), is_altered(line))
 
     return [Reading(each, list(passages(each, Sign.ADDED)), list(passages(each, Sign.REMOVED))) for each in exhibits]
 

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from moorline.freshness.impact.reading import Passage, Reading
@@ -53,12 +54,16 @@ def _parted(statement: Statement, readings: Sequence[Reading]) -> float:
 
 
 def _pairs(versions: Iterable[Sequence[Passage]]) -> _Pairs:
-    pairs: _Pairs = set()
-    for passages in versions:
-        for at, passage in enumerate(passages):
-            for near in passages[at : at + _TOGETHER_LINES] if passage.stems else ():
-                pairs.update(frozenset((one, other)) for one in passage.stems for other in near.stems)
-    return pairs
+    # Most lines have the same few stems, or none.
+    together = {
+        (passage.stems, near.stems)
+        for passages in versions
+        for at, passage in enumerate(passages)
+        if passage.stems
+        for near in passages[at : at + _TOGETHER_LINES]
+    }
+    ordered = {pair for ours, theirs in together for pair in product(ours, theirs)}
+    return set(map(frozenset, ordered))
 
 
 def _grown(statement: Statement, before: Sequence[Passage], after: Sequence[Passage]) -> float:
