@@ -12,7 +12,7 @@ from moorline.anchors.references.model import TRACING
 from moorline.anchors.span import PLAIN
 from moorline.base.errors import GitError
 from moorline.freshness.request import Request
-from moorline.freshness.sighting import Cited, Sighting, holds
+from moorline.freshness.sighting import Cited, Sighting, changed_supports, holds
 from moorline.freshness.subject import Case
 from moorline.freshness.verdicts import Status
 from moorline.grammars.detect import detect
@@ -129,7 +129,7 @@ class _Screen:
         if resolver.file_hash(baseline.file) != baseline.file_hash:
             return False
         if baseline.tracing == TRACING:
-            return all(not file or resolver.has_hash(file, stored) for file, stored, _ in baseline.supports)
+            return not any(changed_supports(resolver, baseline))
         language = baseline.grammar.partition("@")[0]
         if commit is None or language == PLAIN:
             return True

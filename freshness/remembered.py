@@ -16,6 +16,7 @@ from moorline.base.errors import GitError
 from moorline.freshness.check import Judgement, check
 from moorline.freshness.lineage import Lineage
 from moorline.freshness.request import Request
+from moorline.freshness.sighting import changed_supports
 from moorline.freshness.subject import Subject
 from moorline.freshness.verdicts import Verdict
 from moorline.git.recheck import Recheck
@@ -89,7 +90,7 @@ def _is_settled_by_hashes(subject: Subject, request: Request) -> bool:
         if resolver.file_hash(baseline.file) != baseline.file_hash:
             return baseline.directory
         is_traced = baseline.tracing == TRACING or baseline.quote is not None
-        return is_traced and all(not file or resolver.has_hash(file, stored) for file, stored, _ in baseline.supports)
+        return is_traced and not any(changed_supports(resolver, baseline))
 
     if not subject.code_verified or not subject.verifications:
         return True

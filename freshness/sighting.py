@@ -1,6 +1,6 @@
 """What a check sees of one baseline."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from moorline.anchors.reasons import Reason, Why
@@ -119,6 +119,11 @@ def without_parsing(resolver: Resolver, baseline: Baseline | None) -> Sighting |
     if isinstance(content, Unreadable):
         return unreadable(content)
     return Sighting(Status.EXISTS if content is NoFile.DIRECTORY else Status.MISSING_FILE)
+
+
+def changed_supports(resolver: Resolver, baseline: Baseline) -> Iterator[str]:
+    """The other files that it leans on and whose bytes differ. Each is hashed only when it is reached."""
+    return (file for file, stored, _ in baseline.supports if file and not resolver.has_hash(file, stored))
 
 
 def holds(sightings: Iterable[Sighting]) -> bool:

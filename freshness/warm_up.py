@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from moorline.anchors.resolver import Resolver
-from moorline.freshness.sighting import without_parsing
+from moorline.freshness.sighting import changed_supports, without_parsing
 from moorline.freshness.subject import Subject
 
 # Each pass imports these once something has changed.
@@ -16,12 +16,7 @@ def warm_up(likeliest_first: Sequence[Subject], resolver: Resolver) -> None:
     baselines = (baseline for subject in likeliest_first for baseline in subject.verifications[-1].baselines)
     changed = [baseline for baseline in baselines if baseline and without_parsing(resolver, baseline) is None]
     # What they lean on decides, as much as they do, how many parsers there is work for.
-    supports = [
-        file
-        for baseline in changed
-        for file, stored, _ in baseline.supports
-        if file and not resolver.has_hash(file, stored)
-    ]
+    supports = [file for baseline in changed for file in changed_supports(resolver, baseline)]
     resolver.expect([*(baseline.file for baseline in changed), *supports])
     for module in _MODULES:
         import_module(f"moorline.freshness.{module}")
